@@ -1,0 +1,106 @@
+// Everything that differs between targets, as read from a descriptor.
+//
+// Code asks a `Target` for a property and never matches its name. The
+// descriptors are the TOML files beside this header, and `TargetSet` in
+// target_set.h loads them.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace refract::targets {
+
+enum class ObjectFormat : uint8_t { kElf, kCoff, kMachO, kWasm };
+
+enum class RelocationModel : uint8_t { kStatic, kPic };
+
+// How a frame larger than a page is kept from skipping the stack's guard.
+enum class StackProbe : uint8_t {
+  kNone,    // The target has no guard page.
+  kInline,  // Functions need the attribute "probe-stack"="inline-asm".
+  kCall,    // LLVM calls the system's probe routine without being asked.
+};
+
+// Which of LLD's drivers reads the link line.
+enum class LinkerFlavor : uint8_t { kElf, kMinGw, kMachO, kWasm };
+
+// A complete link line. In order, it is:
+//
+//   arguments, strip_arguments (unless -g), -o OUTPUT, start_files,
+//   the program's objects and the runtime, libraries, end_files
+//
+// The text `{sysroot}` in any element stands for <sdk>/sysroots/<sysroot>.
+struct Linker {
+  LinkerFlavor flavor = LinkerFlavor::kElf;
+  std::vector<std::string> arguments;
+  std::vector<std::string> strip_arguments;
+  std::vector<std::string> start_files;
+  std::vector<std::string> libraries;
+  std::vector<std::string> end_files;
+};
+
+// The C function `result name(int descriptor, const void* bytes, count)`.
+struct ConsoleWrite {
+  std::string name;
+  int count_bits = 0;
+  int result_bits = 0;
+};
+
+// How a machine that is not the target runs one of its programs.
+struct Runner {
+  // The words before the program's path; empty if there is no such way. The
+  // first is looked up on PATH. `{sysroot}` is as in `Linker`, and `{sdk}` is
+  // the SDK's root.
+  std::vector<std::string> command;
+  // The Debian package that provides the command.
+  std::string package;
+};
+
+struct Target {
+  // The descriptor's file name without ".toml", such as "x86_64-linux-musl".
+  std::string name;
+  // Other spellings of the name: LLVM's, Rust's and Zig's.
+  std::vector<std::string> aliases;
+  // Whether `--target all` includes this target.
+  bool in_all = false;
+
+  // Code generation.
+  std::string triple;
+  std::string cpu;
+  std::string features;  // In LLVM's form, "+a,-b"; may be empty.
+  int pointer_bits = 0;
+  ObjectFormat object_format = ObjectFormat::kElf;
+  RelocationModel relocation_model = RelocationModel::kStatic;
+  StackProbe stack_probe = StackProbe::kNone;
+
+  // What platform blocks match: "linux", "macos", "windows" or "wasi".
+  std::string system;
+  // Ordinals in std.platform's `Platform`, `Architecture` and `Environment`.
+  int system_ordinal = 0;
+  int architecture_ordinal = 0;
+  int environment_ordinal = 0;
+  // What programs can do here, from "threads", "processes", "sockets" and
+  // "dynamic-libraries".
+  std::vector<std::string> capabilities;
+
+  // Exactly one of these two is set: a function `int* f(void)`, or a plain
+  // `int` variable.
+  std::string errno_accessor;
+  std::string errno_variable;
+  int errno_interrupted = 0;  // EINTR
+  int errno_again = 0;        // EAGAIN
+  ConsoleWrite console_write;
+
+  // The folder under <sdk>/sysroots/.
+  std::string sysroot;
+  // Which platform files make up the runtime: "posix", "windows", "wasi".
+  std::vector<std::string> runtime_platforms;
+  std::string executable_suffix;  // "", ".exe" or ".wasm"
+  std::string object_suffix;      // ".o" or ".obj"
+  Linker linker;
+  Runner runner;
+};
+
+}  // namespace refract::targets
