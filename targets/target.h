@@ -95,6 +95,8 @@ struct Target {
 
   // The folder under <sdk>/sysroots/.
   std::string sysroot;
+  // What built it: a file in sysroots/recipes/, then that recipe's arguments.
+  std::vector<std::string> sysroot_recipe;
   // Which platform files make up the runtime: "posix", "windows", "wasi".
   std::vector<std::string> runtime_platforms;
   std::string executable_suffix;  // "", ".exe" or ".wasm"

@@ -24,7 +24,7 @@ class TargetSet {
   llvm::ArrayRef<Target> targets() const { return targets_; }
 
   // The target with this name or alias. The error for any other text suggests
-  // the nearest name or, if none is near, lists them all.
+  // the nearest name, if one is near, and lists them all.
   llvm::Expected<const Target&> Find(llvm::StringRef name) const;
 
  private:

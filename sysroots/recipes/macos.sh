@@ -1,0 +1,20 @@
+# shellcheck shell=bash
+# The open-source C headers of macOS and the list of libSystem's symbols, as Zig
+# collects them. Apple's frameworks cannot be shipped.
+
+assemble() {
+  local sysroot=$1 notices=$2 triple=$3 zig licence
+  local headers=lib/zig/libc/include/any-macos-any
+  local stub=lib/zig/libc/darwin/libSystem.tbd
+  zig=$(input macos "$headers" "$stub" info/licenses)
+  cp -RL "$zig/$headers/." "$sysroot/include"
+  cp "$zig/$stub" "$sysroot/lib"
+  note_input "$notices" macos "$zig/info/licenses/zig-source/LICENSE"
+
+  # The headers name the Apple Public Source License, and do not include it.
+  licence=$(input apple-license info/licenses)
+  note_input "$notices" apple-license "$licence/info/licenses/."
+
+  # Told that the system is Darwin, compiler-rt's build would ask for Xcode.
+  add_builtins "$sysroot" "$notices" "$triple" Generic "$zig/$headers"
+}
