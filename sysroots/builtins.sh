@@ -4,10 +4,11 @@
 
 # compile_builtins RESULT SOURCE TRIPLE SYSTEM HEADERS...
 compile_builtins() {
-  local result=$1 source=$2 triple=$3 system=$4 headers
+  local result=$1 source=$2 triple=${3/#arm64/aarch64} system=$4 headers bare=OFF
+  [[ $system != Generic ]] || bare=ON
   local flags="-nostdlibinc -ffunction-sections -fdata-sections"
-  for headers in "${@:5}"; do flags+=" -isystem '$headers'"; done
-  flags+=" '-ffile-prefix-map=$source/=' '-ffile-prefix-map=$PWD/='"
+  for headers in "${@:5}"; do flags+=" -isystem $headers"; done
+  flags+=" -ffile-prefix-map=$source/= -ffile-prefix-map=$PWD/="
   cmake -G Ninja -S "$source/compiler-rt/lib/builtins" -B . \
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_SYSTEM_NAME="$system" \
     -DCMAKE_{C,ASM}_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
@@ -15,13 +16,14 @@ compile_builtins() {
     -DCMAKE_{C,CXX,ASM}_FLAGS="$flags" \
     -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY \
     -DLLVM_RUNTIMES_BUILD=ON -DCOMPILER_RT_DEFAULT_TARGET_ONLY=ON \
-    -DCOMPILER_RT_BUILD_CRT=OFF
+    -DCOMPILER_RT_BUILD_CRT=OFF -DCOMPILER_RT_BAREMETAL_BUILD="$bare"
   ninja
   cp lib/*/libclang_rt.builtins-*.a "$result/libclang_rt.builtins.a"
 }
 
 # add_builtins SYSROOT NOTICES TRIPLE SYSTEM HEADERS...
-# SYSTEM is CMake's name for the system.
+# SYSTEM is CMake's name for the system; Generic leaves out the routines that
+# call into one.
 add_builtins() {
   local sysroot=$1 notices=$2 triple=$3 source builtins
   source=$(input compiler-rt compiler-rt cmake llvm/cmake)

@@ -15,6 +15,10 @@ fail() {
   exit 1
 }
 
+# The upstream makefiles split paths at spaces.
+[[ $cache == /* && $cache != *[[:space:]]* ]] ||
+  fail "cannot build in '$cache'; set REFRACT_CACHE to an absolute path without spaces"
+
 # cached LABEL STEP ARGUMENT...
 # Prints the folder with STEP's result, running it first if there is none. A
 # result appears by rename, whole or not at all, and only one process makes it.
