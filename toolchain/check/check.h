@@ -1,0 +1,40 @@
+// The checker: from syntax trees to the typed tree of one target.
+
+#pragma once
+
+#include <memory>
+
+#include "llvm/Support/raw_ostream.h"
+#include "targets/target.h"
+#include "toolchain/base/diagnostics.h"
+#include "toolchain/check/source_tree.h"
+
+namespace refract::check {
+
+struct Program;
+
+struct ProgramDeleter {
+  void operator()(Program* program) const;
+};
+using ProgramPtr = std::unique_ptr<Program, ProgramDeleter>;
+
+struct Options {
+  /// Honour `unsafe module` outside the standard library.
+  bool allow_unsafe_modules = false;
+  /// Whether an entry file without `main` is an error.
+  bool require_main = true;
+};
+
+/// Checks the entry file of `tree` with all that it imports; or, when it has no
+/// entry, the whole standard library. Needs a stack of
+/// `limits::kCompilerStackBytes`.
+///
+/// The result is null after a syntax error or a failed import. After other
+/// errors it holds the functions that had none, for the flow check in MIR.
+ProgramPtr Check(SourceTree& tree, const targets::Target& target,
+                 const Options& options, Diagnostics& diagnostics);
+
+/// Writes the signatures and local variables of the program's own functions.
+void Dump(const Program& program, llvm::raw_ostream& out);
+
+}  // namespace refract::check

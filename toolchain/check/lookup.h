@@ -1,0 +1,107 @@
+// Finds what a name declared at top level means in some file.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "toolchain/check/context.h"
+
+namespace refract::check {
+
+/// The modules that a qualifier stands for. Empty means no qualifier.
+using Qualifier = std::vector<const Module*>;
+
+bool IsVisible(ast::Visibility visibility, const Module& owner,
+               const Module& from);
+
+/// "private to the file that declares it", or the like.
+llvm::StringRef DescribeHidden(ast::Visibility visibility);
+
+/// What the import path or alias `path` stands for in `from`, if anything.
+Qualifier FindQualifier(const Context& context, const Module& from,
+                        llvm::ArrayRef<ast::Name> path);
+
+/// Chooses among the declarations of one name: the file's own, then those it
+/// imports, then the rest of the program's, then the library's. Answers null
+/// when there is none. An ambiguous or hidden one is reported and still
+/// answered, so that checking can go on.
+const Entity* ChooseEntity(Context& context, const Module& from,
+                           const ast::Name& name, const Qualifier& qualifier,
+                           llvm::ArrayRef<const Entity*> declarations);
+
+template <typename T>
+T* Lookup(Context& context, const NameTable<T>& table, const Module& from,
+          const ast::Name& name, const Qualifier& qualifier = {}) {
+  llvm::ArrayRef<T*> found = Declarations(table, name.text);
+  const Entity* chosen =
+      ChooseEntity(context, from, name, qualifier,
+                   llvm::to_vector_of<const Entity*>(found));
+  return chosen ? *llvm::find(found, chosen) : nullptr;
+}
+
+/// Whether `from` can name a declaration called `name`. Reports nothing.
+template <typename T>
+bool HasVisible(const NameTable<T>& table, const Module& from,
+                llvm::StringRef name) {
+  return llvm::any_of(Declarations(table, name), [&](const T* entity) {
+    return IsVisible(entity->visibility, *entity->module, from);
+  });
+}
+
+/// The library's own declaration called `name`, which syntax stands for
+/// whatever the program declares.
+template <typename T>
+T& LibraryEntity(const NameTable<T>& table, llvm::StringRef name) {
+  for (T* entity : Declarations(table, name)) {
+    if (entity->module->is_library) return *entity;
+  }
+  llvm::report_fatal_error("the standard library lacks `" + name + "`");
+}
+
+/// Whether `type` is an instance of the library's type `name`.
+bool IsLibraryType(const Type* type, llvm::StringRef name);
+
+const TypeDecl* FindNested(const TypeDecl& owner, llvm::StringRef name);
+
+/// How a file reaches a function. A call tries these in order.
+enum class Reach : uint8_t {
+  kNested,
+  kOrdinary,
+  kPrelude,
+  /// Only the file that instantiated the calling generic reaches it.
+  kInstantiator,
+  kNone,
+};
+
+Reach ReachOf(const Function& function, const Module& from);
+
+/// Reports a name that only an `unsafe module` may write. True if it did.
+bool RefuseReservedName(Context& context, const Module& from,
+                        const ast::Name& name);
+
+/// The names in `table` that `from` can see, for suggestions.
+template <typename T>
+void AddVisibleNames(const NameTable<T>& table, const Module& from,
+                     std::vector<llvm::StringRef>& names) {
+  for (const auto& [name, entities] : table) {
+    if (HasVisible(table, from, name)) names.push_back(name);
+  }
+}
+
+/// Adds a note with the nearest of `known`, if one is near.
+void SuggestName(Diagnostic& diagnostic, llvm::StringRef name,
+                 llvm::ArrayRef<llvm::StringRef> known);
+
+void SuggestImport(Diagnostic& diagnostic, const std::string& module);
+
+/// Reports that there is no `what` called `name`, with the import that would
+/// give one, or else the nearest of `known`.
+void ReportUnknown(Context& context, llvm::StringRef what,
+                   const ast::Name& name,
+                   llvm::function_ref<std::vector<llvm::StringRef>()> known);
+
+}  // namespace refract::check
