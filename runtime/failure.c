@@ -1,0 +1,177 @@
+#include "runtime/failure.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include "runtime/buffer.h"
+#include "runtime/message.h"
+#include "runtime/words.h"
+
+enum {
+  kErrorStatus = 1,
+  kPanicStatus = 101,
+  kInlineStringLimit = 12,
+};
+
+/// How a failure reads: `opening`, what it shows, and the position.
+struct Wording {
+  const char* opening;
+  /// What stands between an index and the length, or null.
+  const char* before_length;
+  /// Whether the position ends the sentence, rather than having its own line.
+  bool names_line;
+};
+
+static const struct Wording kWordings[] = {
+    [kRefractFailPanic] = {.opening = "panic: "},
+    [kRefractFailAssertion] = {.opening = "assertion failed: "},
+    [kRefractFailRuntimeError] = {.opening = ""},
+    [kRefractFailVecIndex] = {.opening = "index ", .before_length = "a Vec"},
+    [kRefractFailArrayIndex] = {.opening = "index ",
+                                .before_length = "an array"},
+    [kRefractFailSliceIndex] = {.opening = "index ",
+                                .before_length = "a slice"},
+    [kRefractFailStep] = {.opening = "a `step` must be positive, found ",
+                          .names_line = true},
+    [kRefractFailDivisionByZero] = {.opening = "division by zero"},
+    [kRefractFailExpectNone] = {.opening = "expect() called on a `none` value"},
+    [kRefractFailAdd] = {.opening = "integer overflow in `+`",
+                         .names_line = true},
+    [kRefractFailSubtract] = {.opening = "integer overflow in `-`",
+                              .names_line = true},
+    [kRefractFailMultiply] = {.opening = "integer overflow in `*`",
+                              .names_line = true},
+};
+
+static bool is_panic(enum RefractFailure failure) {
+  return failure == kRefractFailPanic || failure == kRefractFailAssertion;
+}
+
+static void begin(enum RefractFailure failure) {
+  if (!is_panic(failure)) {
+    refract_message_text("runtime error: ");
+  }
+  refract_message_text(kWordings[failure].opening);
+}
+
+static void write_length(enum RefractFailure failure, int32_t length) {
+  if (kWordings[failure].before_length != NULL) {
+    refract_message_text(" is out of range for ");
+    refract_message_text(kWordings[failure].before_length);
+    refract_message_text(" of length ");
+    refract_message_signed(length);
+  }
+}
+
+_Noreturn static void finish(enum RefractFailure failure, const char* path,
+                             uint32_t line, uint32_t column) {
+  if (path != NULL) {
+    bool names_line = kWordings[failure].names_line;
+    refract_message_text(names_line ? " at " : "\n  --> ");
+    refract_message_text(path);
+    refract_message_text(":");
+    refract_message_signed(line);
+    if (!names_line) {
+      refract_message_text(":");
+      refract_message_signed(column);
+    }
+  }
+  refract_message_text("\n");
+  refract_message_flush();
+  exit(is_panic(failure) ? kPanicStatus : kErrorStatus);
+}
+
+void refract_fail(enum RefractFailure failure, const char* path, uint32_t line,
+                  uint32_t column) {
+  begin(failure);
+  finish(failure, path, line, column);
+}
+
+void refract_fail_text(enum RefractFailure failure, uint64_t low, uint64_t high,
+                       const char* path, uint32_t line, uint32_t column) {
+  union {
+    uint64_t words[2];
+    struct {
+      uint32_t length;
+      char bytes[kInlineStringLimit];
+    } in_place;
+    struct {
+      uint32_t length;
+      uint32_t offset;
+      const struct RefractStringBuffer* buffer;
+    } shared;
+  } text = {.words = {low, high}};
+  begin(failure);
+  refract_message_bytes(text.in_place.length <= kInlineStringLimit
+                            ? text.in_place.bytes
+                            : text.shared.buffer->bytes + text.shared.offset,
+                        text.in_place.length);
+  finish(failure, path, line, column);
+}
+
+void refract_fail_number(enum RefractFailure failure, int64_t number,
+                         int32_t length, const char* path, uint32_t line,
+                         uint32_t column) {
+  begin(failure);
+  refract_message_signed(number);
+  write_length(failure, length);
+  finish(failure, path, line, column);
+}
+
+/// Divides an unsigned number by ten in place, and returns the remainder.
+static unsigned divide_by_ten(uint64_t* words, int32_t count) {
+  uint64_t remainder = 0;
+  while (count-- > 0) {
+    uint64_t high = (remainder << 32) | (words[count] >> 32);
+    uint64_t low = ((high % 10) << 32) | (words[count] & UINT32_MAX);
+    words[count] = ((high / 10) << 32) | (low / 10);
+    remainder = low % 10;
+  }
+  return (unsigned)remainder;
+}
+
+void refract_fail_wide_number(enum RefractFailure failure, uint64_t* words,
+                              int32_t word_count, int32_t length,
+                              const char* path, uint32_t line,
+                              uint32_t column) {
+  enum { kDigitsPerWord = 20 };
+  size_t room = (size_t)word_count * kDigitsPerWord;
+  char* digits = malloc(room);
+  if (digits == NULL) {
+    refract_fail_out_of_memory();
+  }
+  begin(failure);
+  if (refract_words_are_negative(words, word_count)) {
+    refract_message_text("-");
+    refract_negate_words(words, word_count);
+  }
+  size_t first = room;
+  do {
+    digits[--first] = (char)('0' + divide_by_ten(words, word_count));
+    word_count = refract_significant_words(words, word_count);
+  } while (word_count != 0);
+  refract_message_bytes(digits + first, room - first);
+  free(digits);
+  write_length(failure, length);
+  finish(failure, path, line, column);
+}
+
+void refract_fail_range(int64_t start, int64_t end, int32_t length,
+                        const char* path, uint32_t line, uint32_t column) {
+  begin(kRefractFailRuntimeError);
+  refract_message_text("slice ");
+  refract_message_signed(start);
+  refract_message_text("..<");
+  refract_message_signed(end);
+  refract_message_text(" is out of range for a length of ");
+  refract_message_signed(length);
+  finish(kRefractFailRuntimeError, path, line, column);
+}
+
+void refract_fail_out_of_memory(void) {
+  begin(kRefractFailRuntimeError);
+  refract_message_text("out of memory");
+  finish(kRefractFailRuntimeError, NULL, 0, 0);
+}
+
+void refract_exit(int32_t status) { exit(status); }

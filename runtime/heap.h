@@ -1,0 +1,39 @@
+// The allocator of counted blocks. A program is linked with one of two
+// implementations: heap_lists.c, or heap_ledger.c under `--verify`.
+
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "runtime/abi.h"
+
+/// The start of every block; abi.h describes the words.
+struct RefractHeader {
+  int32_t count;
+  uint32_t shape;
+};
+
+static inline uint32_t refract_size_class(size_t size) {
+  return size > kRefractSmallLimit ? kRefractLargeClass : (uint32_t)size;
+}
+
+/// Returns a block of `size` bytes, a positive multiple of 8, with nothing
+/// written in it. It is aligned to 16 if `size` is a multiple of 16, and to 8
+/// otherwise. Stops the program when memory runs out.
+void* refract_allocate(size_t size);
+
+/// Takes back a block, given the class of the size that it was allocated with.
+void refract_free(void* block, uint32_t size_class);
+
+/// Replaces a block by one of `size` bytes that starts with the same `kept`
+/// bytes.
+void* refract_reallocate(void* block, uint32_t size_class, size_t kept,
+                         size_t size);
+
+/// Called before the program's first allocation.
+void refract_heap_start(void);
+
+/// Called when the program's `main` has returned, and so has released all that
+/// it owned. Not called when the program stops in any other way.
+void refract_heap_finish(void);
