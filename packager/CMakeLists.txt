@@ -1,0 +1,2 @@
+refract_library(refract_packager
+  SOURCES format.cpp reader.cpp writer.cpp)

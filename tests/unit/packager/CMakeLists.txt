@@ -1,0 +1,3 @@
+refract_unit_test(refract_packager_test
+  SOURCES package_test.cpp
+  DEPS refract_packager)
