@@ -1,0 +1,174 @@
+#include "toolchain/driver/config.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "toolchain/driver/codes.h"
+
+namespace refract::driver {
+namespace {
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+Product ChooseProduct(const Request& request) {
+  if (request.dump) return Product::kDump;
+  if (request.command == Command::kCheck) return Product::kNothing;
+  if (request.output && request.output->ends_with(".ll")) {
+    return Product::kIrFile;
+  }
+  return Product::kProgram;
+}
+
+void CheckConflicts(const Request& request, size_t target_count,
+                    Diagnostics& diagnostics) {
+  auto error = [&](const char* message) -> Diagnostic& {
+    return diagnostics.Error(kBadArgument, {}, message);
+  };
+  bool is_run = request.command == Command::kRun;
+  if (request.output && request.out_dir) {
+    error("`-o` and `--out-dir` cannot be used together");
+  }
+  if (request.dump && (request.output || request.out_dir)) {
+    error(
+        "`--dump` prints to standard output, and takes no `-o` or `--out-dir`");
+  }
+  if (is_run && ChooseProduct(request) == Product::kIrFile) {
+    error("`run` needs a program, but an output ending in `.ll` is LLVM IR");
+  }
+  if (target_count == 1) return;
+  if (is_run) {
+    error("`run` takes one target");
+  } else if (request.dump) {
+    error("`--dump` takes one target");
+  } else if (request.output) {
+    error("`-o` names one file, but there are several targets")
+        .Note({}, "`--out-dir DIR` gives each target a folder");
+  }
+  if (request.sysroot) error("`--sysroot` takes one target");
+}
+
+/// The entry file's name without `.psm`, if that can name a file.
+std::string ProgramName(llvm::StringRef entry) {
+  llvm::StringRef stem = path::filename(entry).rsplit('.').first;
+  return stem.ltrim('.').empty() ? "program" : stem.str();
+}
+
+std::string ChooseOutput(const Request& request, const targets::Target& target,
+                         llvm::StringRef default_folder, bool is_one_of_many) {
+  if (request.output) return *request.output;
+  llvm::SmallString<256> output = default_folder;
+  if (request.out_dir || is_one_of_many) {
+    output = request.out_dir.value_or("dist");
+    path::append(output, target.name);
+  }
+  path::append(output, ProgramName(request.input) + target.executable_suffix);
+  return output.str().str();
+}
+
+/// Refuses an output whose renaming into place would destroy something.
+void CheckOutput(llvm::StringRef output, llvm::StringRef entry,
+                 Diagnostics& diagnostics) {
+  auto refuse = [&](const char* format) {
+    diagnostics.Error(kBadArgument, {}, format, output)
+        .Note({}, "choose another name with `-o`");
+  };
+  // Every module is a `.psm` file, or the file that one links to.
+  if (output.ends_with_insensitive(".psm") || fs::equivalent(output, entry)) {
+    refuse("the output `{0}` would overwrite a source file");
+  } else if (fs::is_directory(output) || path::is_separator(output.back())) {
+    refuse("the output `{0}` is a folder");
+  } else if (fs::exists(output) && !fs::is_regular_file(output)) {
+    refuse("the output `{0}` is not a regular file");
+  }
+}
+
+std::string ResolveSysroot(llvm::StringRef given, Diagnostics& diagnostics) {
+  llvm::SmallString<256> absolute;
+  if (fs::real_path(given, absolute) || !fs::is_directory(absolute)) {
+    diagnostics.Error(kBadArgument, {}, "the sysroot `{0}` is not a folder",
+                      given);
+  }
+  return absolute.str().str();
+}
+
+}  // namespace
+
+std::vector<const targets::Target*> ResolveTargets(const Request& request,
+                                                   const Sdk& sdk,
+                                                   Diagnostics& diagnostics) {
+  std::vector<std::string> names = request.targets;
+  if (names.empty()) names.push_back(Sdk::DefaultTarget().str());
+
+  llvm::SetVector<const targets::Target*> chosen;
+  for (const std::string& name : names) {
+    if (name == "all") {
+      for (const targets::Target& target : sdk.targets().targets()) {
+        if (target.in_all) chosen.insert(&target);
+      }
+    } else if (auto target = sdk.targets().Find(name)) {
+      chosen.insert(&*target);
+    } else {
+      Report(kUnknownTarget, target.takeError(), diagnostics);
+    }
+  }
+  if (diagnostics.HasErrors()) return {};
+  if (chosen.empty()) {
+    diagnostics.Error(kUnknownTarget, {}, "this SDK has no target for `all`");
+  }
+  return {chosen.begin(), chosen.end()};
+}
+
+std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
+                                         llvm::StringRef default_folder,
+                                         Diagnostics& diagnostics) {
+  std::vector<const targets::Target*> targets =
+      ResolveTargets(request, sdk, diagnostics);
+  if (targets.empty()) return std::nullopt;
+  CheckConflicts(request, targets.size(), diagnostics);
+  if (diagnostics.HasErrors()) return std::nullopt;
+
+  Product product = ChooseProduct(request);
+  bool wants_ir = product == Product::kIrFile || request.dump == Phase::kLlvm;
+  BuildConfig config = {
+      .entry = request.input,
+      .product = product,
+      .dump = request.dump,
+      .check = {.allow_unsafe_modules = request.allow_unsafe_modules,
+                .require_main = product == Product::kProgram},
+      .mir = {.overflow_checks = request.overflow_checks,
+              .debug_info = request.debug_info,
+              .check_only = product == Product::kNothing},
+      .lower = {.level = request.level.value_or(request.debug_info
+                                                    ? lower::OptLevel::kO0
+                                                    : lower::OptLevel::kO3),
+                .output = wants_ir ? lower::OutputKind::kIrText
+                                   : lower::OutputKind::kObject,
+                .debug_info = request.debug_info,
+                .verify = request.verify,
+                .cpu = request.cpu.value_or("")}};
+
+  bool several = targets.size() > 1;
+  for (const targets::Target* target : targets) {
+    link::Options link = {
+        .name = ProgramName(request.input),
+        .output = ChooseOutput(request, *target, default_folder, several),
+        .sysroot = sdk.Sysroot(*target),
+        .runtime_archive = sdk.RuntimeArchive(*target, request.verify),
+        .user_sysroot = request.sysroot
+                            ? ResolveSysroot(*request.sysroot, diagnostics)
+                            : "",
+        .debug_info = request.debug_info,
+        .child_executable = several ? sdk.executable() : ""};
+    if (product == Product::kIrFile || product == Product::kProgram) {
+      CheckOutput(link.output, request.input, diagnostics);
+    }
+    config.targets.push_back({target, std::move(link)});
+  }
+  if (diagnostics.HasErrors()) return std::nullopt;
+  return config;
+}
+
+}  // namespace refract::driver

@@ -1,0 +1,60 @@
+// What a build will do. It is decided here, once: later code picks no default.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "targets/target.h"
+#include "toolchain/base/diagnostics.h"
+#include "toolchain/check/check.h"
+#include "toolchain/driver/request.h"
+#include "toolchain/driver/sdk.h"
+#include "toolchain/link/link.h"
+#include "toolchain/lower/lower.h"
+#include "toolchain/mir/build.h"
+
+namespace refract::driver {
+
+enum class Product : uint8_t {
+  /// Only diagnostics.
+  kNothing,
+  /// The phase `BuildConfig::dump`, on standard output.
+  kDump,
+  kIrFile,
+  kProgram,
+};
+
+struct TargetConfig {
+  const targets::Target* target = nullptr;
+  /// `link.output` is also the path of a `kIrFile`.
+  link::Options link;
+};
+
+struct BuildConfig {
+  std::string entry;
+  Product product = Product::kNothing;
+  std::optional<Phase> dump;
+  /// At least one, and none twice. A dump has exactly one.
+  std::vector<TargetConfig> targets;
+  check::Options check;
+  mir::Options mir;
+  lower::Options lower;
+};
+
+/// The targets that `request` names, each once, or else the default one. Gives
+/// none if it raises an error.
+std::vector<const targets::Target*> ResolveTargets(const Request& request,
+                                                   const Sdk& sdk,
+                                                   Diagnostics& diagnostics);
+
+/// Resolves a `build`, `run` or `check`, or names the conflict and gives
+/// nothing. An output that the user did not place goes in `default_folder`,
+/// which is empty for the working directory. The result refers to `sdk`.
+std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
+                                         llvm::StringRef default_folder,
+                                         Diagnostics& diagnostics);
+
+}  // namespace refract::driver

@@ -1,0 +1,107 @@
+// The options of `refract`, for LLVM's option parser and for `--help`.
+
+include "llvm/Option/OptParser.td"
+
+// The commands that accept an option. request.cpp gives each its bit.
+def kForBuild : OptionVisibility;
+def kForRun : OptionVisibility;
+def kForCheck : OptionVisibility;
+def kForTargets : OptionVisibility;
+def kForLibrary : OptionVisibility;
+
+defvar linking = [kForBuild, kForRun];
+defvar compiling = [kForBuild, kForRun, kForCheck];
+defvar any = [kForBuild, kForRun, kForCheck, kForTargets, kForLibrary];
+
+class Section<string title> : OptionGroup<title>, HelpText<title>;
+def CodeSection : Section<"Code">;
+def InsightSection : Section<"Insight">;
+def OutputSection : Section<"Output">;
+def TargetSection : Section<"Targets">;
+def NotOffered : OptionGroup<"not offered">;
+
+class Switch<string name, list<OptionVisibility> commands>
+    : Flag<["--"], name>, Visibility<commands>;
+
+// `--name VALUE` and `--name=VALUE`.
+multiclass Valued<string name, string meta, list<OptionVisibility> commands,
+                  OptionGroup group, string help> {
+  def NAME : Separate<["--"], name>, MetaVarName<meta>, Visibility<commands>,
+      Group<group>, HelpText<help>;
+  def NAME#Joined : Joined<["--"], name#"=">, Visibility<commands>,
+      Alias<!cast<Option>(NAME)>;
+}
+
+def Output : Separate<["-"], "o">, MetaVarName<"FILE">, Group<OutputSection>,
+    Visibility<[kForBuild, kForRun, kForLibrary]>,
+    HelpText<"Write the program here; a name ending in .ll gets LLVM IR">;
+defm OutDir : Valued<"out-dir", "DIR", [kForBuild], OutputSection,
+    "Write DIR/<target>/<name>; `dist` with several targets">;
+defm DiagnosticFormat : Valued<"diagnostic-format", "FORMAT", any,
+    OutputSection, "Report errors as `text` (the default) or `json`">;
+def Json : Switch<"json", [kForTargets]>, Group<OutputSection>,
+    HelpText<"Make `targets` print JSON">;
+
+defm Target : Valued<"target", "LIST", !listconcat(compiling, [kForLibrary]),
+    TargetSection, "Targets with commas between them, or `all`">;
+defm Cpu : Valued<"cpu", "NAME", linking, TargetSection,
+    "Use this processor's instructions; `native` for this machine's">;
+defm Sysroot : Valued<"sysroot", "DIR", linking, TargetSection,
+    "Link with the C library in DIR instead of the SDK's">;
+
+def Optimize : Joined<["-"], "O">, MetaVarName<"LEVEL">, Group<CodeSection>,
+    Visibility<linking>,
+    HelpText<"0, 1, 2, 3, s or z; the default is 3, or 0 with -g">;
+def DebugInfo : Flag<["-"], "g">, Group<CodeSection>, Visibility<linking>,
+    HelpText<"Write debug information">;
+def OverflowChecks : Switch<"overflow-checks", linking>, Group<CodeSection>,
+    HelpText<"Stop the program when integer +, - or * overflows">;
+def Verify : Switch<"verify", linking>, Group<CodeSection>,
+    HelpText<"Make the program report leaks and bad releases as it ends">;
+def AllowUnsafeModules : Switch<"allow-unsafe-modules", compiling>,
+    Group<CodeSection>, HelpText<"Honour `unsafe module` in your own files">;
+
+defm Dump : Valued<"dump", "PHASE", [kForBuild, kForCheck], InsightSection,
+    "Print tokens, ast, types, mir, llvm or link, and stop">;
+def Timings : Switch<"timings", !listconcat(compiling, [kForLibrary])>,
+    Group<InsightSection>, HelpText<"Report how long each phase took">;
+
+def Help : Switch<"help", any>;
+def HelpAll : Switch<"help-all", any>, Alias<Help>;
+def HelpShort : Flag<["-"], "h">, Visibility<any>, Alias<Help>;
+def Version : Switch<"version", any>;
+def ProgramArguments : Option<["--"], "", KIND_REMAINING_ARGS>,
+    Visibility<[kForRun]>;
+
+// Prismio's options that ask for what Refract does anyway, or that steer an
+// analysis which Refract does not have. None changes what a program does.
+def StrictFloat : Switch<"strict-float", linking>;
+def Debug : Switch<"debug", linking>;
+defm ForceLayout : Valued<"force-layout", "TYPE:N", linking, CodeSection, "">;
+
+// Options of Prismio, or planned ones, that are refused by name. Their values
+// do not matter, since nothing after them is read.
+class Refused<string name> : Switch<name, any>, Group<NotOffered>;
+multiclass RefusedValued<string name> {
+  def NAME : Refused<name>;
+  def NAME#Joined : Joined<["--"], name#"=">, Visibility<any>,
+      Alias<!cast<Option>(NAME)>;
+}
+
+def Archive : Refused<"archive">;
+def FastFloat : Refused<"fast-float">;
+def Freestanding : Refused<"freestanding">;
+def Jit : Refused<"jit">;
+def NoRedZone : Refused<"no-red-zone">;
+def Partial : Refused<"partial">;
+def Release : Refused<"release">;
+defm CodeModel : RefusedValued<"code-model">;
+defm Complete : RefusedValued<"complete">;
+defm EmitIndex : RefusedValued<"emit-index">;
+defm LinkArg : RefusedValued<"link-arg">;
+defm Module : RefusedValued<"module">;
+defm Native : RefusedValued<"native">;
+defm NativeFlag : RefusedValued<"native-flag">;
+defm Overlay : RefusedValued<"overlay">;
+defm Package : RefusedValued<"package">;
+defm TargetFeatures : RefusedValued<"target-features">;

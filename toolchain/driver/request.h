@@ -1,0 +1,63 @@
+// The command line, as the user wrote it. No default is chosen here and no file
+// is looked at; config.h does both.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/raw_ostream.h"
+#include "toolchain/base/diagnostic_printer.h"
+#include "toolchain/base/diagnostics.h"
+#include "toolchain/lower/lower.h"
+
+namespace refract::driver {
+
+enum class Command : uint8_t {
+  kBuild,
+  kRun,
+  kCheck,
+  kTargets,
+  /// Makes the SDK's `std.plib`. Only Refract's own build uses it.
+  kLibrary,
+  kHelp,
+  kVersion,
+};
+
+/// The phases that `--dump` can show, in the order in which they run.
+enum class Phase : uint8_t { kTokens, kAst, kTypes, kMir, kLlvm, kLink };
+
+struct Request {
+  Command command = Command::kHelp;
+  DiagnosticFormat diagnostic_format = DiagnosticFormat::kText;
+  /// The entry file, or for `kLibrary` the library's folder.
+  std::string input;
+  /// The words of every `--target`, with the lists taken apart.
+  std::vector<std::string> targets;
+  std::optional<std::string> output;
+  std::optional<std::string> out_dir;
+  std::optional<std::string> cpu;
+  std::optional<std::string> sysroot;
+  std::optional<lower::OptLevel> level;
+  std::optional<Phase> dump;
+  bool debug_info = false;
+  bool overflow_checks = false;
+  bool verify = false;
+  bool allow_unsafe_modules = false;
+  bool timings = false;
+  bool json = false;
+  /// What follows `--`.
+  std::vector<std::string> program_arguments;
+};
+
+/// Reads the words after the executable's name. If it raises an error, only the
+/// result's `diagnostic_format` is of use.
+Request ParseRequest(llvm::ArrayRef<const char*> words,
+                     Diagnostics& diagnostics);
+
+void PrintHelp(llvm::raw_ostream& out);
+
+}  // namespace refract::driver

@@ -1,0 +1,122 @@
+#include "toolchain/driver/session.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <map>
+#include <optional>
+#include <system_error>
+#include <tuple>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/thread.h"
+#include "toolchain/base/diagnostic_printer.h"
+#include "toolchain/base/limits.h"
+#include "toolchain/driver/codes.h"
+#include "toolchain/driver/crash.h"
+
+namespace refract::driver {
+namespace {
+
+bool WantsColor() {
+  return llvm::sys::Process::StandardErrHasColors() &&
+         llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+}
+
+/// A diagnostic, and the targets that raised it.
+struct Raised {
+  const Diagnostic* diagnostic;
+  std::vector<llvm::StringRef> targets;
+};
+
+/// The distinct diagnostics of `logs`, in the order of first appearance.
+std::vector<Raised> GroupDiagnostics(llvm::ArrayRef<TargetLog> logs) {
+  std::vector<Raised> all;
+  using Key = std::tuple<FileId, uint32_t, llvm::StringRef>;
+  std::map<Key, std::vector<size_t>> alike;
+  for (const TargetLog& log : logs) {
+    for (const Diagnostic& diagnostic : log.diagnostics.all()) {
+      std::vector<size_t>& indexes = alike[{
+          diagnostic.span.file, diagnostic.span.begin, diagnostic.message}];
+      auto same = llvm::find_if(indexes, [&](size_t index) {
+        return *all[index].diagnostic == diagnostic;
+      });
+      if (same == indexes.end()) {
+        indexes.push_back(all.size());
+        all.push_back({&diagnostic, {log.target->name}});
+      } else if (all[*same].targets.back() != log.target->name) {
+        all[*same].targets.emplace_back(log.target->name);
+      }
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+void Session::ForEachTarget(llvm::ArrayRef<const targets::Target*> targets,
+                            llvm::function_ref<void(size_t, TargetLog&)> work) {
+  logs_.resize(targets.size());
+  std::atomic<size_t> next = 0;
+  auto work_until_done = [&] {
+    CrashStack crash_stack;
+    for (size_t i = next++; i < targets.size(); i = next++) {
+      logs_[i] = {.target = targets[i]};
+      work(i, logs_[i]);
+    }
+  };
+
+  std::vector<llvm::thread> threads(std::min<size_t>(
+      targets.size(), llvm::hardware_concurrency().compute_thread_count()));
+  for (llvm::thread& thread : threads) {
+    thread = llvm::thread(std::optional<unsigned>(limits::kCompilerStackBytes),
+                          work_until_done);
+  }
+  for (llvm::thread& thread : threads) thread.join();
+  MergeLogs();
+}
+
+void Session::MergeLogs() {
+  for (const Raised& raised : GroupDiagnostics(logs_)) {
+    Diagnostic& merged = diagnostics_.Add(*raised.diagnostic);
+    if (raised.targets.size() < logs_.size()) {
+      merged.Note({}, "while building for {0}",
+                  llvm::join(raised.targets, ", "));
+    }
+  }
+}
+
+int Session::Flush() {
+  llvm::outs().flush();
+  if (std::error_code error = llvm::outs().error()) {
+    llvm::outs().clear_error();
+    // A reader such as `head` has all that it wants, and nothing is wrong.
+    if (error != std::errc::broken_pipe) {
+      diagnostics_.Error(kBuildFailed, {},
+                         "cannot write to standard output: {0}",
+                         error.message());
+    }
+  }
+
+  DiagnosticFormat format = request_.diagnostic_format;
+  llvm::raw_ostream& out = llvm::errs();
+  if (request_.timings) {
+    for (const TargetLog& log : logs_) {
+      log.timings.Print(log.target->name, format, out);
+    }
+    timings_.EndAll();
+    timings_.Print("", format, out);
+  }
+  PrintDiagnostics(sources_, {&diagnostics_},
+                   {.format = format, .color = WantsColor()}, out);
+
+  int status = diagnostics_.HasErrors() ? EXIT_FAILURE : EXIT_SUCCESS;
+  diagnostics_ = {};
+  logs_.clear();
+  return status;
+}
+
+}  // namespace refract::driver

@@ -1,0 +1,31 @@
+// Signals that ask Refract to stop, and the user's program as a child process.
+
+#pragma once
+
+#include <string>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace refract::driver {
+
+/// From now on an interrupt, a hang-up or a request to terminate removes the
+/// scratch folders before it ends the process, and a write that would raise a
+/// signal fails instead. Must be called before any thread is started.
+void HandleSignals();
+
+/// How a process ended: by `signal`, or if that is zero with `status`.
+struct Ending {
+  int status = 0;
+  int signal = 0;
+};
+
+/// Runs the file `command[0]` with Refract's own streams, environment and
+/// original signal mask, and waits for it. In the meantime it, not Refract,
+/// decides what a signal to stop means.
+llvm::Expected<Ending> RunInForeground(llvm::ArrayRef<std::string> command);
+
+/// Ends this process in the same way, at once: nothing is flushed or destroyed.
+[[noreturn]] void EndWith(Ending ending);
+
+}  // namespace refract::driver

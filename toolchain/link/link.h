@@ -1,0 +1,56 @@
+// The entry to the linker: from object files to a program in its place.
+//
+// The command comes from the target's descriptor alone, and the program's
+// bytes from the inputs alone: not from the time, the output's path or the
+// names of temporary files.
+
+#pragma once
+
+#include <string>
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/raw_ostream.h"
+#include "targets/target.h"
+#include "toolchain/base/diagnostics.h"
+#include "toolchain/mir/mir.h"
+
+namespace refract::link {
+
+struct Options {
+  /// The program's own name, which Mach-O and WebAssembly files record. It must
+  /// be usable as a file name.
+  std::string name;
+  /// The path to write. Missing folders are made.
+  std::string output;
+  /// Absolute paths.
+  std::string sysroot;
+  std::string runtime_archive;
+  /// An absolute path whose C library replaces that of `sysroot`, or empty.
+  std::string user_sysroot;
+  /// Whether to keep debug information. Mach-O leaves it in the object file,
+  /// which is then kept beside the program, as `<output>.debug.o`.
+  bool debug_info = false;
+  /// The executable to link in, as `RunLldInChild` describes; or empty to link
+  /// in this process, as `RunLld` does.
+  std::string child_executable;
+};
+
+/// The contents of object files.
+struct Objects {
+  llvm::StringRef program;
+  llvm::StringRef library;
+};
+
+/// Links the objects, of which the program's was made from `module`. If that
+/// raises an error, the output is as it was.
+void Link(const mir::Module& module, const Objects& objects,
+          const targets::Target& target, const Options& options,
+          Diagnostics& diagnostics);
+
+/// Writes the linker's command, a word on each line, with `{sysroot}`,
+/// `{runtime}` and `{scratch}` for the folders that differ between machines.
+llvm::Error Dump(const targets::Target& target, const Options& options,
+                 llvm::raw_ostream& out);
+
+}  // namespace refract::link
