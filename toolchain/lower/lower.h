@@ -1,0 +1,82 @@
+// The back end: turns MIR into an object file for one target.
+//
+// The object of a program is linked with the standard library's object and
+// with the runtime, <sdk>/lib/<target>/librefract.a, or librefract-verify.a
+// for `--verify`. The runtime has C's `main`.
+//
+// Both functions keep all their state to themselves, so several threads may
+// call them at once.
+
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include "targets/target.h"
+#include "toolchain/base/source.h"
+#include "toolchain/mir/mir.h"
+
+namespace refract::lower {
+
+enum class OptLevel : uint8_t { kO0, kO1, kO2, kO3, kOs, kOz };
+
+enum class OutputKind : uint8_t {
+  kObject,
+  /// LLVM IR as text, after optimisation.
+  kIrText,
+};
+
+struct Options {
+  OptLevel level = OptLevel::kO3;
+  OutputKind output = OutputKind::kObject;
+  /// Whether to write DWARF.
+  bool debug_info = false;
+  /// Whether the program is linked with the ledger, which must then see every
+  /// allocation.
+  bool verify = false;
+  /// An LLVM processor name, "native", or empty for the target's baseline. An
+  /// unknown name is an error.
+  std::string cpu;
+};
+
+/// How long each stage took.
+struct Times {
+  /// From MIR to LLVM IR, with what is taken from the library's bitcode.
+  std::chrono::nanoseconds lower{0};
+  std::chrono::nanoseconds optimize{0};
+  /// From LLVM IR to the output's bytes.
+  std::chrono::nanoseconds emit{0};
+};
+
+struct CompiledProgram {
+  /// The object file or the text, as `Options::output` asks.
+  std::string bytes;
+  Times times;
+};
+
+/// Compiles a program. `library_bitcode` is `CompiledLibrary::bitcode` for the
+/// same target, or empty; it only serves inlining, and is not read at `kO0`.
+llvm::Expected<CompiledProgram> CompileProgram(const mir::Module& module,
+                                               const SourceManager& sources,
+                                               const targets::Target& target,
+                                               llvm::StringRef library_bitcode,
+                                               const Options& options);
+
+struct CompiledLibrary {
+  /// Optimised, with a section for each function and datum. It serves every
+  /// kind of build, `--verify` included.
+  std::string object;
+  /// The functions of the object that are worth inlining.
+  std::string bitcode;
+  Times times;
+};
+
+/// Compiles a library for the target's baseline processor.
+llvm::Expected<CompiledLibrary> CompileLibrary(const mir::Module& module,
+                                               const SourceManager& sources,
+                                               const targets::Target& target);
+
+}  // namespace refract::lower

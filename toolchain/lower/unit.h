@@ -1,0 +1,45 @@
+// What is shared while one MIR module becomes one LLVM module.
+
+#pragma once
+
+#include <vector>
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/Module.h"
+#include "toolchain/lower/alias_tags.h"
+#include "toolchain/lower/counting.h"
+#include "toolchain/lower/layout.h"
+#include "toolchain/lower/lower.h"
+#include "toolchain/lower/static_data.h"
+
+namespace refract::lower {
+
+struct Unit {
+  /// Adds a function with the attributes that the target and the options ask of
+  /// every function.
+  llvm::Function* DefineFunction(llvm::FunctionType* type,
+                                 llvm::GlobalValue::LinkageTypes linkage,
+                                 const llvm::Twine& symbol);
+
+  const SourceManager& sources;
+  const targets::Target& target;
+  const Options& options;
+  llvm::Module& module;
+
+  Layouts layouts{module.getContext(), module.getDataLayout()};
+  AliasTags tags{module.getContext()};
+  StaticData data{module, layouts};
+  Counting counting{*this};
+
+  /// Every function but the foreign ones, which are declared when called.
+  llvm::DenseMap<const mir::Function*, llvm::Function*> functions{};
+  llvm::DenseMap<const mir::Global*, llvm::Constant*> globals{};
+  std::vector<llvm::Constant*> method_tables{};
+};
+
+/// Fills `module`, which is empty but for its triple and data layout.
+llvm::Error LowerModule(const mir::Module& source, const SourceManager& sources,
+                        const targets::Target& target, const Options& options,
+                        llvm::Module& module);
+
+}  // namespace refract::lower
