@@ -1,0 +1,25 @@
+// Uses each part of a sysroot: start files, the C library, its mathematics, the
+// compiler's builtins and the stack. With an argument, it overflows the stack.
+
+#include <math.h>
+#include <stdio.h>
+
+enum { kFrameBytes = 1 << 20 };
+
+// Takes a megabyte of stack for each level, and returns how many there were.
+__attribute__((noinline)) static int Descend(int levels) {
+  volatile char frame[kFrameBytes];
+  frame[0] = 1;
+  frame[levels] = 1;
+  return levels == 0 ? 0 : Descend(levels - 1) + frame[0];
+}
+
+int main(int argc, char** argv) {
+  (void)argv;
+  volatile double two = 2;
+  volatile __int128 large = (__int128)1 << 100;
+  volatile __int128 small = (__int128)1 << 95;
+  printf("%.3f %d %d", pow(two, two / 3), (int)(large / small),
+         Descend(argc > 1 ? 9 : 6));
+  return 3;
+}
