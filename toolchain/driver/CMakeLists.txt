@@ -1,4 +1,5 @@
-# The executable, std.plib, and the target `sdk`, which makes all of the SDK.
+set(REFRACT_DEFAULT_TARGET "${CMAKE_SYSTEM_PROCESSOR}-linux-musl")
+set(REFRACT_DEFAULT_TARGET "${REFRACT_DEFAULT_TARGET}" PARENT_SCOPE)
 
 # The option table is made while configuring, so that clang-tidy needs no build.
 execute_process(
@@ -20,34 +21,6 @@ target_include_directories(refract_driver SYSTEM PRIVATE
                            "${CMAKE_CURRENT_BINARY_DIR}")
 set_property(SOURCE sdk.cpp PROPERTY COMPILE_DEFINITIONS
   REFRACT_VERSION="${PROJECT_VERSION}"
-  REFRACT_DEFAULT_TARGET="${CMAKE_SYSTEM_PROCESSOR}-linux-musl")
+  REFRACT_DEFAULT_TARGET="${REFRACT_DEFAULT_TARGET}")
 
 refract_executable(refract SOURCES main.cpp DEPS refract_driver)
-
-# Every change to the compiler compiles the library again, once for each target.
-set(REFRACT_STD_TARGETS "" CACHE STRING
-    "The targets that std.plib gets code for; empty for all that are built")
-set(std_targets ${REFRACT_STD_TARGETS})
-if(NOT std_targets)
-  set(std_targets ${REFRACT_TARGETS})
-endif()
-list(JOIN std_targets "," std_targets)
-
-# The list is a file too, so that removing a module makes the package again.
-file(GLOB_RECURSE modules CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/std/*.psm")
-file(CONFIGURE OUTPUT modules.txt CONTENT "${modules}")
-file(GLOB_RECURSE descriptors "${REFRACT_SDK_DIR}/targets/*.toml")
-
-set(library "${REFRACT_SDK_DIR}/lib/std.plib")
-add_custom_command(
-  OUTPUT "${library}"
-  COMMAND refract internal-library "${PROJECT_SOURCE_DIR}/std"
-          --target "${std_targets}" -o "${library}"
-  DEPENDS refract ${modules} "${CMAKE_CURRENT_BINARY_DIR}/modules.txt"
-          ${descriptors}
-  COMMENT "Compiling the standard library into lib/std.plib"
-  VERBATIM)
-add_custom_target(refract_std DEPENDS "${library}")
-
-add_custom_target(sdk ALL)
-add_dependencies(sdk refract refract_std refract_sysroots)
