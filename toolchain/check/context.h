@@ -49,6 +49,19 @@ struct AppliedImpl {
   explicit operator bool() const { return impl != nullptr; }
 };
 
+/// How much of an expression's type comes from where it stands. Of two
+/// operands, the one that comes first here is checked first.
+enum class Openness : uint8_t {
+  kClosed,
+  /// Integer literals and shifts of them. The count's type is the default.
+  kShifted,
+  /// Literals, and arithmetic on literals alone.
+  kInteger,
+  kFloat,
+  kNone,
+  kEmptyList,
+};
+
 struct Context {
   Context(SourceTree& tree, const targets::Target& target,
           const Options& options, Diagnostics& diagnostics, Program& program)
@@ -97,6 +110,7 @@ struct Context {
   std::map<InstanceKey, Instance*> instances;
   std::map<std::tuple<const Type*, const Trait*, TypeList>, AppliedImpl>
       impl_cache;
+  llvm::DenseMap<const ast::Expr*, Openness> openness;
   /// How many searches for an impl are under way, each for a bound of the last.
   unsigned impl_search_depth = 0;
   /// The instance whose body is being checked, if any.

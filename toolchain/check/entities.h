@@ -158,7 +158,10 @@ struct Global : Entity {
 /// The functions nested in one block.
 struct NestedFunctions {
   const NestedFunctions* outer = nullptr;
-  std::vector<const Function*> functions;
+  llvm::DenseMap<llvm::StringRef, llvm::SmallVector<const Function*, 1>>
+      functions;
+  /// Sets their symbols apart from those of every other block.
+  std::string symbol_prefix;
   /// The type parameters of the instance around the block.
   TypeScope scope;
   const Instance* enclosing = nullptr;
@@ -232,6 +235,8 @@ struct Instance {
   /// One for each argument, so a pack has as many as the call passed.
   std::vector<Variable*> params;
   llvm::SmallVector<uint32_t, 1> pack_sizes;
+  /// Whether a foreign function takes more arguments, as C's `...` does.
+  bool is_c_variadic = false;
   /// Null while it is being inferred.
   const Type* result = nullptr;
   /// The call that first asked for a generic's instance.

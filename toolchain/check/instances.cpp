@@ -174,7 +174,8 @@ void NameInstance(Instance& instance, const InstanceArgs& args) {
   TypeList params;
   for (const Variable* param : instance.params) params.push_back(param->type);
   instance.symbol = llvm::formatv(
-      "{0}.{1}{2}{3}{4}({5})", function.module->path,
+      "{0}.{1}{2}{3}{4}({5})",
+      function.block ? function.block->symbol_prefix : function.module->path,
       self ? UniqueNameOf(self) + "." : "",
       function.trait() ? function.trait()->name.str() + "." : "", function.name,
       own.empty() ? "" : "<" + ListTypes(own, UniqueNameOf) + ">",

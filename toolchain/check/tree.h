@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "llvm/ADT/APInt.h"
@@ -43,6 +44,8 @@ struct Variable {
   bool is_mut = false;
   /// Whether its elements may change, and it may be passed as `inout`.
   bool is_changeable = true;
+  /// Whether its type is written, so that a constant's value must fit it.
+  bool is_annotated = false;
   /// Whether it was declared without a value.
   bool is_late = false;
   /// Whether it is a slice that nothing may be stored through.
@@ -114,6 +117,7 @@ enum class Operation : uint8_t {
   /// `binary` on two scalars. `and` and `or` skip the second when they can.
   kBinary,
   kNegate,
+  /// Flips every bit of a `Bool` or an integer.
   kNot,
   /// `as` between scalars.
   kConvert,
@@ -132,6 +136,7 @@ enum class Operation : uint8_t {
   kField,
   /// Variant `index`, from its payloads.
   kVariant,
+  /// The number of a payload enum's variant.
   kTag,
   /// Field `field` of variant `index`.
   kPayload,
