@@ -68,6 +68,12 @@ static bool fromJSON(const json::Value& value, Table& table, json::Path path) {
 
 // NOLINTEND(readability-identifier-naming)
 
+static json::Value Encode(const NamedFrames& frames) {
+  json::Object object;
+  for (const auto& [name, frame] : frames) object[name] = frame;
+  return object;
+}
+
 std::string Hash(llvm::StringRef bytes) {
   return llvm::toHex(
       llvm::BLAKE3::hash<kHashBytes>(llvm::arrayRefFromStringRef(bytes)),
@@ -75,9 +81,13 @@ std::string Hash(llvm::StringRef bytes) {
 }
 
 std::string EncodeTable(const Table& table) {
+  json::Object sections;
+  for (const auto& [target, parts] : table.sections) {
+    sections[target] = Encode(parts);
+  }
   json::Value value = json::Object{{"manifest", table.manifest},
-                                   {"sources", table.sources},
-                                   {"sections", table.sections}};
+                                   {"sources", Encode(table.sources)},
+                                   {"sections", std::move(sections)}};
   return llvm::formatv("{0}", value);
 }
 

@@ -153,8 +153,9 @@ llvm::Error BuildTargets(const BuildConfig& config, const Sdk& sdk,
 
   std::vector<const targets::Target*> targets;
   targets.reserve(config.targets.size());
-  for (const TargetConfig& each : config.targets)
+  for (const TargetConfig& each : config.targets) {
     targets.push_back(each.target);
+  }
   session.ForEachTarget(targets, [&](size_t index, TargetLog& log) {
     TargetBuild build(config, config.targets[index], sdk, *library, *tree, log);
     if (auto error = build.Run()) {

@@ -1,5 +1,8 @@
 // `refract internal-library DIR --target LIST -o FILE`, with which Refract's
 // own build makes `std.plib`. Nothing else reads the library from source files.
+//
+// Without `-o` it only checks the library. Without `--target` it compiles
+// nothing, and the package then serves `refract check` alone.
 
 #include <algorithm>
 #include <memory>
@@ -40,14 +43,15 @@ llvm::Expected<packager::NamedBytes> ReadModules(llvm::StringRef folder) {
   return modules;
 }
 
-/// The target's code section, which is empty if an error was raised.
-packager::NamedBytes CompileSection(check::SourceTree& tree, TargetLog& log) {
+/// The target's code section, which is empty after an error or if `check_only`.
+packager::NamedBytes CompileSection(check::SourceTree& tree, bool check_only,
+                                    TargetLog& log) {
   check::ProgramPtr program =
       check::Check(tree, *log.target, {.require_main = false}, log.diagnostics);
   log.timings.EndPhase("check");
   if (program == nullptr) return {};
   std::unique_ptr<mir::Module> module =
-      mir::Build(*program, {}, log.diagnostics);
+      mir::Build(*program, {.check_only = check_only}, log.diagnostics);
   log.timings.EndPhase("mir");
   if (module == nullptr) return {};
 
@@ -63,10 +67,12 @@ packager::NamedBytes CompileSection(check::SourceTree& tree, TargetLog& log) {
 
 llvm::Error MakeLibrary(const Sdk& sdk, Session& session) {
   const Request& request = session.request();
-  if (!request.output) return llvm::createStringError("`-o` is required");
-  std::vector<const targets::Target*> targets =
-      ResolveTargets(request, sdk, session.diagnostics());
-  if (targets.empty()) return llvm::Error::success();
+  bool check_only = !request.output;
+  std::vector<const targets::Target*> targets;
+  if (check_only || !request.targets.empty()) {
+    targets = ResolveTargets(request, sdk, session.diagnostics());
+    if (targets.empty()) return llvm::Error::success();
+  }
 
   packager::Package package = {.manifest = {.name = kLibraryName.str(),
                                             .version = Version().str(),
@@ -79,10 +85,12 @@ llvm::Error MakeLibrary(const Sdk& sdk, Session& session) {
       check::LibrarySources(package.sources.begin(), package.sources.end()));
   std::vector<packager::NamedBytes> sections(targets.size());
   session.ForEachTarget(targets, [&](size_t index, TargetLog& log) {
-    sections[index] = CompileSection(*tree, log);
+    sections[index] = CompileSection(*tree, check_only, log);
   });
   llvm::BuryPointer(std::move(tree));
-  if (session.diagnostics().HasErrors()) return llvm::Error::success();
+  if (check_only || session.diagnostics().HasErrors()) {
+    return llvm::Error::success();
+  }
 
   for (size_t i = 0; i < targets.size(); ++i) {
     package.sections[targets[i]->name] = std::move(sections[i]);

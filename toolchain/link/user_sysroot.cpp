@@ -20,10 +20,11 @@ llvm::Expected<std::string> FindInUserSysroot(llvm::StringRef word,
                                               const targets::Target& target) {
   // Debian's folder, then Red Hat's, where plain `lib` holds 32-bit files.
   llvm::Triple triple(target.triple);
-  const std::string folders[] = {("usr/lib/" + triple.getArchName() + "-" +
-                                  triple.getOSAndEnvironmentName())
-                                     .str(),
-                                 "usr/lib64", "usr/lib", "lib"};
+  const std::vector<std::string> folders = {
+      ("usr/lib/" + triple.getArchName() + "-" +
+       triple.getOSAndEnvironmentName())
+          .str(),
+      "usr/lib64", "usr/lib", "lib"};
 
   // Since glibc 2.34, libpthread and its like are only empty archives.
   llvm::StringRef name = llvm::sys::path::filename(word);
