@@ -80,8 +80,6 @@ void CheckOutput(llvm::StringRef output, llvm::StringRef entry,
     refuse("the output `{0}` would overwrite a source file");
   } else if (fs::is_directory(output) || path::is_separator(output.back())) {
     refuse("the output `{0}` is a folder");
-  } else if (fs::exists(output) && !fs::is_regular_file(output)) {
-    refuse("the output `{0}` is not a regular file");
   }
 }
 

@@ -8,8 +8,6 @@
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/TargetParser/Host.h"
@@ -65,15 +63,6 @@ std::vector<std::string> FindRunner(const TargetConfig& config, const Sdk& sdk,
   return words;
 }
 
-/// The place for a program that the user does not keep: the system's temporary
-/// folder, so that the working directory need not be writable.
-llvm::Expected<std::unique_ptr<link::ScratchFolder>> CreateProgramFolder() {
-  llvm::SmallString<256> folder;
-  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);
-  if (!llvm::sys::fs::is_directory(folder)) folder = ".";
-  return link::ScratchFolder::CreateIn(folder);
-}
-
 /// Builds the program into `folder`, unless the request places it, and gives
 /// the command that runs it. That is of no use if an error was raised.
 std::vector<std::string> Prepare(llvm::StringRef folder, const Sdk& sdk,
@@ -102,9 +91,10 @@ Ending RunCommand(const Sdk& sdk, Session& session) {
     Report(kBuildFailed, std::move(error), session.diagnostics());
     return {session.Flush()};
   };
+  // A program that is not kept needs no writable working directory.
   std::unique_ptr<link::ScratchFolder> folder;
   if (!session.request().output) {
-    if (auto error = CreateProgramFolder().moveInto(folder)) {
+    if (auto error = link::ScratchFolder::CreateTemporary().moveInto(folder)) {
       return fail(std::move(error));
     }
   }

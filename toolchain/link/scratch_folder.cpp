@@ -57,6 +57,14 @@ void RemoveEmptyParents(Litter& litter) {
   litter.parents.clear();
 }
 
+/// Whether `output` is a device or a pipe, which a rename would replace instead
+/// of writing to. `/dev/stdout` is one even when it leads to a regular file.
+bool IsStream(const llvm::Twine& output) {
+  return fs::is_other(output) ||
+         (llvm::sys::path::parent_path(output.str()) == "/dev" &&
+          fs::exists(output));
+}
+
 llvm::Error CannotWrite(const llvm::Twine& what, std::error_code error) {
   return llvm::createStringError("cannot write " + what + ": " +
                                  error.message());
@@ -90,8 +98,17 @@ llvm::Expected<std::unique_ptr<ScratchFolder>> ScratchFolder::CreateIn(
 
 llvm::Expected<std::unique_ptr<ScratchFolder>> ScratchFolder::CreateBeside(
     llvm::StringRef output) {
+  if (IsStream(output)) return CreateTemporary();
   llvm::StringRef parent = llvm::sys::path::parent_path(output);
   return CreateIn(parent.empty() ? "." : parent);
+}
+
+llvm::Expected<std::unique_ptr<ScratchFolder>>
+ScratchFolder::CreateTemporary() {
+  llvm::SmallString<256> folder;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);
+  // A bare root has no such folder, and is not to be given one.
+  return CreateIn(fs::is_directory(folder) ? folder.str() : ".");
 }
 
 void ScratchFolder::AbandonAll() {
@@ -132,10 +149,15 @@ llvm::Error ScratchFolder::CreateFolder(const llvm::Twine& name) const {
 
 llvm::Error ScratchFolder::Publish(const llvm::Twine& name,
                                    const llvm::Twine& output) const {
-  std::scoped_lock lock(GetLitter().mutex);
-  if (auto error = fs::rename(PathOf(name), output)) {
-    return CannotWrite("`" + output + "`", error);
+  std::error_code error;
+  if (IsStream(output)) {
+    // No lock is held, since a pipe may block until Refract is interrupted.
+    error = fs::copy_file(PathOf(name), output);
+  } else {
+    std::scoped_lock lock(GetLitter().mutex);
+    error = fs::rename(PathOf(name), output);
   }
+  if (error) return CannotWrite("`" + output + "`", error);
   return llvm::Error::success();
 }
 

@@ -21,7 +21,10 @@ class ScratchFolder {
   /// too, and removed again if they stay empty.
   static llvm::Expected<std::unique_ptr<ScratchFolder>> CreateIn(
       llvm::StringRef parent);
-  /// Makes one in the folder of the file `output`.
+  /// Makes one in the system's temporary folder.
+  static llvm::Expected<std::unique_ptr<ScratchFolder>> CreateTemporary();
+  /// Makes one in the folder of the file `output`, or for a device or a pipe a
+  /// temporary one.
   static llvm::Expected<std::unique_ptr<ScratchFolder>> CreateBeside(
       llvm::StringRef output);
 
@@ -40,7 +43,8 @@ class ScratchFolder {
 
   llvm::Error Write(const llvm::Twine& name, llvm::StringRef bytes) const;
   llvm::Error CreateFolder(const llvm::Twine& name) const;
-  /// Renames the file `name` to `output`, which is beside this folder.
+  /// Renames the file `name` to the `output` that this folder was made beside,
+  /// or copies it into a device or a pipe.
   llvm::Error Publish(const llvm::Twine& name, const llvm::Twine& output) const;
 
  private:

@@ -1,0 +1,151 @@
+#!/usr/bin/env bash
+# Runs one test of the command line, in a fresh folder:
+#
+#   run.sh SDK HOST_TARGET TARGET,TARGET... NAME.test
+#
+# A test is a Bash script, then its input files, each after a line `--- PATH`.
+# Every test also gets hello.psm. Any command that fails ends the test, and the
+# functions below are its assertions. Status 77 means that it was skipped.
+# shellcheck disable=SC2317  # The test calls the functions.
+set -eEu -o pipefail
+
+export sdk host
+sdk=$(realpath "$1")
+host=$2
+IFS=, read -ra targets <<<"$3"
+test_file=$(realpath "$4")
+
+# Outside the test's own folder, so that `files-are` does not see it.
+aside=$(realpath "$(mktemp -d)")
+trap 'chmod -R u+w "$aside"; rm -rf "$aside"' EXIT
+trap 'fail "failed: $BASH_COMMAND"' ERR
+stdout=$aside/stdout
+stderr=$aside/stderr
+touch "$stdout" "$stderr"
+
+# Ends the test, with its line and what the last command wrote.
+fail() {
+  local i line=0
+  for i in "${!BASH_SOURCE[@]}"; do
+    if [[ ${BASH_SOURCE[i]} == "$aside/script" ]]; then
+      line=${BASH_LINENO[i - 1]}
+      break
+    fi
+  done
+  echo "$test_file:$line: $1" >&2
+  head -n 40 "$stdout" "$stderr" >&2
+  exit 1
+}
+
+skip() {
+  echo "Skipped: $1"
+  exit 77
+}
+
+needs-targets() {
+  local target
+  for target; do
+    [[ " ${targets[*]} " == *" $target "* ]] ||
+      skip "the SDK was configured without $target"
+  done
+}
+
+# exits STATUS COMMAND...
+# Runs the command, and keeps what it writes in $stdout and $stderr.
+exits() {
+  local status=0
+  "${@:2}" >"$stdout" 2>"$stderr" || status=$?
+  ((status == $1)) || fail "status $status, not $1: ${*:2}"
+}
+run() { exits 0 "$@"; }
+fails() { exits 1 "$@"; }
+
+# refuses MESSAGE ARGUMENT...
+# With these arguments `refract` fails, says why, and has no result.
+refuses() {
+  fails refract "${@:2}"
+  stderr-has "$1"
+  stdout-is
+}
+
+# stdout-is LINE...
+is() {
+  diff -u <(if (($# > 1)); then printf '%s\n' "${@:2}"; fi) "$1" >&2 ||
+    fail "${1##*/} is not as expected"
+}
+stdout-is() { is "$stdout" "$@"; }
+stderr-is() { is "$stderr" "$@"; }
+
+has() { grep -aqF -e "$2" "$1" || fail "${1##*/} lacks: $2"; }
+stdout-has() { has "$stdout" "$1"; }
+stderr-has() { has "$stderr" "$1"; }
+
+lacks() { if grep -aqF -e "$2" "$1"; then fail "${1##*/} has: $2"; fi; }
+stdout-lacks() { lacks "$stdout" "$1"; }
+stderr-lacks() { lacks "$stderr" "$1"; }
+
+# Some line matches an extended regular expression.
+matches() { grep -aqE -e "$2" "$1" || fail "${1##*/} does not match: $2"; }
+stdout-matches() { matches "$stdout" "$1"; }
+stderr-matches() { matches "$stderr" "$1"; }
+
+# json FILE EXPRESSION
+# The file is a series of JSON values, `values`, of which the Python expression
+# is true.
+json() {
+  python3 "${BASH_SOURCE[0]%/*}/check_json.py" "$@" || fail "not true: $2"
+}
+
+# files-are PATH...
+# The test's folder holds these files and empty folders, its inputs aside.
+files-are() {
+  contents | comm -23 - "$aside/inputs" >"$aside/files"
+  local -a sorted
+  mapfile -t sorted < <(if (($# > 0)); then printf '%s\n' "$@" | sort; fi)
+  is "$aside/files" "${sorted[@]}"
+}
+contents() { find . -mindepth 1 \( ! -type d -o -empty \) -printf '%P\n' | sort; }
+
+same() { cmp "$1" "$2" >&2 || fail "$1 and $2 differ"; }
+differ() {
+  [[ -f $1 && -f $2 ]] || fail "$1 or $2 is missing"
+  if cmp -s "$1" "$2"; then fail "$1 and $2 are the same"; fi
+}
+
+# Waits for up to 30 seconds until the command succeeds.
+eventually() {
+  local deadline=$((SECONDS + 30))
+  until "$@"; do
+    ((SECONDS < deadline)) || fail "never succeeded: $*"
+    sleep 0.01
+  done
+}
+
+# copy-sdk FOLDER
+# Makes an SDK that the test may damage, with only the host's sysroot.
+copy-sdk() {
+  mkdir -p "$1/sysroots"
+  cp -RL "$sdk"/{bin,lib,targets} "$1"
+  cp -RL "$sdk/sysroots/$host" "$1/sysroots"
+}
+
+mkdir "$aside/work" "$aside/tmp"
+cd "$aside/work"
+export LC_ALL=C PATH=$sdk/bin:$PATH TMPDIR=$aside/tmp
+printf 'import std.io\n\nfn main() {\n    println("hello")\n}\n' >hello.psm
+
+file=$aside/script
+while IFS= read -r line; do
+  if [[ $line == '--- '* ]]; then
+    file=${line#--- }
+    mkdir -p "$(dirname "$file")"
+  else
+    printf '%s\n' "$line" >>"$file"
+  fi
+done <"$test_file"
+contents >"$aside/inputs"
+
+needs-targets "$host"
+# shellcheck source=/dev/null
+source "$aside/script"
+[[ -z $(find "$aside" -name '.refract-*') ]] || fail "a scratch folder was left"
