@@ -18,8 +18,8 @@ struct Format {
 };
 
 static const struct Format kFormats[] = {
-    [kRefractF16] = {5, 10},  [kRefractBF16] = {8, 7},
-    [kRefractF32] = {8, 23},  [kRefractF64] = {11, 52},
+    [kRefractF16] = {5, 10},    [kRefractBF16] = {8, 7},
+    [kRefractF32] = {8, 23},    [kRefractF64] = {11, 52},
     [kRefractF128] = {15, 112},
 };
 

@@ -1,4 +1,4 @@
-// Linux, macOS and WASI.
+// Linux and macOS.
 
 #include <poll.h>
 #include <unistd.h>

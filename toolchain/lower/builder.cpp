@@ -1,6 +1,7 @@
 #include "toolchain/lower/builder.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "llvm/IR/MDBuilder.h"
 
@@ -34,6 +35,39 @@ void Builder::If(llvm::Value* condition, llvm::function_ref<void()> body) {
   if (GetInsertBlock()->getTerminator() == nullptr) {
     CreateBr(after);
   }
+  SetInsertPoint(after);
+}
+
+llvm::Value* Builder::Choose(llvm::Value* condition,
+                             llvm::function_ref<llvm::Value*()> then,
+                             llvm::function_ref<llvm::Value*()> other) {
+  llvm::BasicBlock* after = NewBlock();
+  llvm::BasicBlock* other_start = NewBlock();
+  llvm::BasicBlock* then_start = NewBlock();
+  CreateCondBr(condition, then_start, other_start);
+  auto emit = [&](llvm::BasicBlock* start, auto body) {
+    SetInsertPoint(start);
+    llvm::Value* word = body();
+    return std::pair(word, CreateBr(after)->getParent());
+  };
+  auto [then_word, then_end] = emit(then_start, then);
+  auto [other_word, other_end] = emit(other_start, other);
+  SetInsertPoint(after);
+  llvm::PHINode* chosen = CreatePHI(then_word->getType(), 2);
+  chosen->addIncoming(then_word, then_end);
+  chosen->addIncoming(other_word, other_end);
+  return chosen;
+}
+
+// LLVM takes a path that ends in a cold call to be unlikely without being told.
+void Builder::StopUnless(llvm::Value* condition,
+                         llvm::function_ref<void()> stop) {
+  llvm::BasicBlock* after = NewBlock();
+  auto* failed = llvm::BasicBlock::Create(getContext(), "", function_);
+  CreateCondBr(condition, after, failed);
+  SetInsertPoint(failed);
+  stop();
+  CreateUnreachable();
   SetInsertPoint(after);
 }
 
@@ -127,9 +161,8 @@ Value Builder::Load(const mir::Type& type, const Place& place) {
                         number(kVecSize));
       load->setMetadata(llvm::LLVMContext::MD_align, number(kRefractSizeStep));
     }
-    value.push_back(part.type == part.stored_type
-                        ? load
-                        : CreateTrunc(load, part.type));
+    value.push_back(
+        part.type == part.stored_type ? load : CreateTrunc(load, part.type));
   }
   return value;
 }
@@ -194,8 +227,7 @@ Place Builder::CountOf(llvm::Value* block) {
 }
 
 Place Builder::FixedWord(llvm::Value* block, uint64_t offset) {
-  return {Offset(block, offset), llvm::Align(4),
-          unit_.tags.Shape()};
+  return {Offset(block, offset), llvm::Align(4), unit_.tags.Shape()};
 }
 
 Place Builder::FieldOf(const mir::Type& type, llvm::Value* fields,

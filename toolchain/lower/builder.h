@@ -23,16 +23,34 @@ struct Place {
   bool is_filled = false;
 };
 
+/// A value with its type.
+struct Operand {
+  const mir::Type& type;
+  Value value;
+
+  /// The only part of a scalar, or the address of a block.
+  llvm::Value* word() const { return value.front(); }
+};
+
 class Builder : public llvm::IRBuilder<> {
  public:
   /// Starts the body of `function`.
   Builder(Unit& unit, llvm::Function* function);
+
+  Unit& unit() { return unit_; }
 
   // Control.
 
   llvm::BasicBlock* NewBlock(const llvm::Twine& name = "");
   /// Emits `body` to run only if `condition` holds.
   void If(llvm::Value* condition, llvm::function_ref<void()> body);
+  /// The word that `then` gives if `condition` holds, or else that of `other`.
+  /// Only one of the two runs.
+  llvm::Value* Choose(llvm::Value* condition,
+                      llvm::function_ref<llvm::Value*()> then,
+                      llvm::function_ref<llvm::Value*()> other);
+  /// Emits `stop`, which never returns, for when `condition` does not hold.
+  void StopUnless(llvm::Value* condition, llvm::function_ref<void()> stop);
   /// Emits `body` for each Int from `start` up to but not including `end`.
   void ForEach(llvm::Value* start, llvm::Value* end,
                llvm::function_ref<void(llvm::Value*)> body);

@@ -257,7 +257,8 @@ Value ToCarriers(Unit& unit, Builder& ir, Convention convention,
   const mir::Type* addressed = AddressedType(type);
   if (addressed != nullptr && addressed->kind == TypeKind::kObject) {
     return {MoveUnlessNull(
-        ir, value[0], ir.Size(unit.layouts.Fields(*addressed).OffsetInBlock()))};
+        ir, value[0],
+        ir.Size(unit.layouts.Fields(*addressed).OffsetInBlock()))};
   }
   return {ir.CreateBitCast(value[0], carrier)};
 }

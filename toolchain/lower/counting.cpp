@@ -117,7 +117,7 @@ llvm::Value* Counting::ShapeFor(Builder& ir, const mir::Type& type,
   };
   llvm::Value* distance = ir.CreateSub(
       low_bits(destroy_addresses_[&type]),
-      low_bits(DeclareRuntimeData(unit_.module, "refract_shape_origin")));
+      low_bits(DeclareRuntimeData(unit_.module, kShapeOriginSymbol)));
   return ir.CreateAdd(distance, ir.getInt32(kRefractShapeHasDestroy));
 }
 
@@ -137,7 +137,7 @@ llvm::Function* Counting::NewHelper(const llvm::Twine& name,
       llvm::FunctionType::get(llvm::Type::getVoidTy(unit_.module.getContext()),
                               params, /*isVarArg=*/false),
       llvm::Function::InternalLinkage, "refract." + name);
-  if (!helper->hasOptSize()) {
+  if (unit_.options.level != OptLevel::kO0 && !helper->hasOptSize()) {
     helper->addFnAttr(llvm::Attribute::AlwaysInline);
   }
   return helper;
@@ -183,9 +183,9 @@ llvm::Function* Counting::ReleaseString() {
 llvm::Function* Counting::ReleaseShaped() {
   if (release_shaped_ == nullptr) {
     llvm::LLVMContext& context = unit_.module.getContext();
-    release_shaped_ = NewHelper(
-        "release_shaped",
-        {llvm::PointerType::getUnqual(context), llvm::Type::getInt32Ty(context)});
+    release_shaped_ =
+        NewHelper("release_shaped", {llvm::PointerType::getUnqual(context),
+                                     llvm::Type::getInt32Ty(context)});
     Builder ir(unit_, release_shaped_);
     llvm::Value* block = release_shaped_->getArg(0);
     ir.If(ir.CreateIsNotNull(block), [&] {

@@ -5,8 +5,9 @@
 // and copied with memcpy. Every target is little-endian.
 //
 //   Bool, integer   i1 or iN, extended to its whole size in memory
-//   F32, Float      float, double; F16, BF16 and F128 are integers of their bits
-//   String          i64 low, i64 high. The low 32 bits are the length. Up to 12
+//   F32, Float      float, double; F16, BF16 and F128 are integers of their
+//   bits String          i64 low, i64 high. The low 32 bits are the length. Up
+//   to 12
 //                   bytes follow in place, padded with zeros; longer text has a
 //                   32-bit offset, and its buffer's address in `high`
 //   object, Vec,    the address of a block

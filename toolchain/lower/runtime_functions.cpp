@@ -190,4 +190,13 @@ llvm::Constant* DeclareRuntimeData(llvm::Module& module,
   return variable;
 }
 
+bool IsRuntimeSymbol(llvm::StringRef symbol) {
+  for (int index = 0; index <= static_cast<int>(Runtime::kLast); ++index) {
+    if (Describe(static_cast<Runtime>(index)).symbol == symbol) {
+      return true;
+    }
+  }
+  return symbol == kHeapSymbol || symbol == kShapeOriginSymbol;
+}
+
 }  // namespace refract::lower

@@ -29,6 +29,7 @@ enum class Runtime : uint8_t {
   kFloatConvert,
   kFloatFromInteger,
   kFloatToInteger,
+  kLast = kFloatToInteger,
 };
 
 /// The function in `module`, which is declared on first use.
@@ -37,8 +38,16 @@ llvm::Function* Declare(llvm::Module& module, Runtime function);
 /// The function if `module` has declared it, or null.
 llvm::Function* Find(const llvm::Module& module, Runtime function);
 
-/// The address of a variable of the runtime.
+inline constexpr llvm::StringLiteral kHeapSymbol = "refract_heap";
+inline constexpr llvm::StringLiteral kShapeOriginSymbol =
+    "refract_shape_origin";
+
+/// The address of one of those two variables.
 llvm::Constant* DeclareRuntimeData(llvm::Module& module,
                                    llvm::StringRef symbol);
+
+/// Whether generated code uses `symbol` for one of the above, so that a program
+/// cannot declare it.
+bool IsRuntimeSymbol(llvm::StringRef symbol);
 
 }  // namespace refract::lower

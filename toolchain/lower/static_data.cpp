@@ -16,11 +16,11 @@ using mir::TypeKind;
 
 constexpr uint32_t kImmortalCount = 0xFFFF'FFFF;
 
+}  // namespace
+
 bool RefersToStorage(const mir::Type& type) {
   return type.kind == TypeKind::kFlat || type.kind == TypeKind::kView;
 }
-
-}  // namespace
 
 /// Static data under construction: constants at rising offsets, and zeros in
 /// between.
@@ -186,10 +186,10 @@ llvm::GlobalVariable* StaticData::NewConstant(llvm::Constant* bytes,
 
 Value StaticData::StringValue(llvm::StringRef text) {
   if (text.size() > kInlineStringLimit) {
-    return {Integer(64, text.size()),
-            llvm::ConstantExpr::getPtrToInt(
-                StringBuffer(text),
-                llvm::Type::getInt64Ty(module_.getContext()))};
+    return {
+        Integer(64, text.size()),
+        llvm::ConstantExpr::getPtrToInt(
+            StringBuffer(text), llvm::Type::getInt64Ty(module_.getContext()))};
   }
   std::array<char, 16> bytes = {static_cast<char>(text.size())};
   llvm::copy(text, bytes.begin() + 4);
@@ -249,9 +249,9 @@ void StaticData::WriteParts(Image& image, uint64_t offset,
     if (part.type != part.stored_type) {
       const llvm::APInt& number = piece->getUniqueInteger();
       unsigned bits = part.stored_type->getIntegerBitWidth();
-      piece = llvm::ConstantInt::get(
-          part.stored_type,
-          part.is_signed ? number.sext(bits) : number.zext(bits));
+      piece = llvm::ConstantInt::get(part.stored_type, part.is_signed
+                                                           ? number.sext(bits)
+                                                           : number.zext(bits));
     }
     image.Put(offset + part.offset, piece);
   }

@@ -14,6 +14,9 @@
 
 namespace refract::lower {
 
+/// Whether a constant of the type is a reference to static data of its own.
+bool RefersToStorage(const mir::Type& type);
+
 class StaticData {
  public:
   StaticData(llvm::Module& module, Layouts& layouts)

@@ -35,6 +35,8 @@ struct Unit {
   llvm::DenseMap<const mir::Function*, llvm::Function*> functions{};
   llvm::DenseMap<const mir::Global*, llvm::Constant*> globals{};
   std::vector<llvm::Constant*> method_tables{};
+  /// What a method of a `dyn` takes first.
+  const mir::Type address_type{.kind = mir::TypeKind::kPointer};
 };
 
 /// Fills `module`, which is empty but for its triple and data layout.

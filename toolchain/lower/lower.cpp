@@ -1,0 +1,122 @@
+#include "toolchain/lower/lower.h"
+
+#include <memory>
+#include <utility>
+
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/raw_ostream.h"
+#include "toolchain/lower/heap_passes.h"
+#include "toolchain/lower/library_bitcode.h"
+#include "toolchain/lower/machine.h"
+#include "toolchain/lower/optimize.h"
+#include "toolchain/lower/unit.h"
+
+namespace refract::lower {
+namespace {
+
+/// One module on its way through the back end.
+class Job {
+ public:
+  Job(const targets::Target& target, Options options)
+      : target_(target), options_(std::move(options)) {
+    context_.setDiscardValueNames(options_.output == OutputKind::kObject);
+  }
+
+  llvm::Error Lower(const mir::Module& source, const SourceManager& sources) {
+    if (auto error = NewMachine(target_, options_).moveInto(machine_)) {
+      return error;
+    }
+    module_ = NewModule(context_, *machine_);
+    if (auto error =
+            LowerModule(source, sources, target_, options_, *module_)) {
+      return error;
+    }
+    assert(!llvm::verifyModule(*module_, &llvm::errs()));
+    return llvm::Error::success();
+  }
+
+  void Optimize() { lower::Optimize(*module_, *machine_, options_.level); }
+
+  llvm::Error Emit(std::string& bytes) {
+    assert(!llvm::verifyModule(*module_, &llvm::errs()));
+    if (options_.output == OutputKind::kObject) {
+      return EmitObject(*module_, *machine_).moveInto(bytes);
+    }
+    llvm::raw_string_ostream(bytes) << *module_;
+    return llvm::Error::success();
+  }
+
+  /// The time since the last call, or since the start.
+  std::chrono::nanoseconds Lap() {
+    auto before = std::exchange(lap_start_, std::chrono::steady_clock::now());
+    return lap_start_ - before;
+  }
+
+  llvm::Module& module() { return *module_; }
+
+ private:
+  const targets::Target& target_;
+  Options options_;
+  std::chrono::steady_clock::time_point lap_start_ =
+      std::chrono::steady_clock::now();
+  llvm::LLVMContext context_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+  std::unique_ptr<llvm::Module> module_;
+};
+
+}  // namespace
+
+llvm::Expected<CompiledProgram> CompileProgram(const mir::Module& module,
+                                               const SourceManager& sources,
+                                               const targets::Target& target,
+                                               llvm::StringRef library_bitcode,
+                                               const Options& options) {
+  bool is_optimized = options.level != OptLevel::kO0;
+  CompiledProgram compiled;
+  Job job(target, options);
+  if (auto error = job.Lower(module, sources)) {
+    return error;
+  }
+  if (is_optimized && !library_bitcode.empty()) {
+    if (auto error = ImportBitcode(job.module(), library_bitcode)) {
+      return error;
+    }
+  }
+  compiled.times.lower = job.Lap();
+
+  job.Optimize();
+  if (is_optimized && !options.verify) {
+    InlineFreeLists(job.module());
+  }
+  compiled.times.optimize = job.Lap();
+
+  if (auto error = job.Emit(compiled.bytes)) {
+    return error;
+  }
+  compiled.times.emit = job.Lap();
+  return compiled;
+}
+
+llvm::Expected<CompiledLibrary> CompileLibrary(const mir::Module& module,
+                                               const SourceManager& sources,
+                                               const targets::Target& target) {
+  CompiledLibrary compiled;
+  Job job(target, {.level = OptLevel::kO2});
+  if (auto error = job.Lower(module, sources)) {
+    return error;
+  }
+  compiled.times.lower = job.Lap();
+
+  job.Optimize();
+  compiled.times.optimize = job.Lap();
+
+  compiled.bitcode = ExportBitcode(job.module());
+  if (auto error = job.Emit(compiled.object)) {
+    return error;
+  }
+  compiled.times.emit = job.Lap();
+  return compiled;
+}
+
+}  // namespace refract::lower
