@@ -8,9 +8,6 @@
 namespace refract::check {
 namespace {
 
-/// Each suggestion reads every name, so a flood of errors goes without them.
-constexpr size_t kErrorsWithSuggestions = 200;
-
 /// The groups in which a name is sought, nearest first.
 enum class Group : uint8_t {
   kOwnFile,

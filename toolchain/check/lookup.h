@@ -12,6 +12,9 @@
 
 namespace refract::check {
 
+/// Each suggestion reads every name, so a flood of errors goes without them.
+inline constexpr size_t kErrorsWithSuggestions = 200;
+
 /// The modules that a qualifier stands for. Empty means no qualifier.
 using Qualifier = std::vector<const Module*>;
 

@@ -199,6 +199,8 @@ struct BlockExpr : Node<Expr, ExprKind::kBlock> {
   Expr* value = nullptr;
   /// Whether it is a block of the source, where its variables end.
   bool is_scope = false;
+  /// Whether it builds the value of a `Vec` literal, which nothing else holds.
+  bool is_literal = false;
 };
 
 struct LetExpr : Node<Expr, ExprKind::kLet> {
