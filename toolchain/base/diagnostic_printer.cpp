@@ -1,10 +1,11 @@
 #include "toolchain/base/diagnostic_printer.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <string>
 #include <tuple>
-#include <vector>
+#include <utility>
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -43,21 +44,22 @@ struct ByContent {
   }
 };
 
-std::vector<const Diagnostic*> Merge(llvm::ArrayRef<const Diagnostics*> lists) {
-  std::vector<const Diagnostic*> merged;
+// Keyed by the file's rank and the offset. Equal keys stay in the order raised.
+using Ordered = std::multimap<std::pair<unsigned, uint32_t>, const Diagnostic*>;
+
+Ordered Merge(llvm::ArrayRef<const Diagnostics*> lists) {
+  Ordered merged;
   std::set<const Diagnostic*, ByContent> seen;
-  llvm::DenseMap<FileId, unsigned> file_order;
+  llvm::DenseMap<FileId, unsigned> file_ranks;
   for (const Diagnostics* list : lists) {
     for (const Diagnostic& diagnostic : list->all()) {
       if (!seen.insert(&diagnostic).second) continue;
-      merged.push_back(&diagnostic);
-      file_order.try_emplace(diagnostic.span.file, file_order.size());
+      const Span span = diagnostic.span;
+      const unsigned rank =
+          file_ranks.try_emplace(span.file, file_ranks.size()).first->second;
+      merged.emplace(std::pair(rank, span.begin), &diagnostic);
     }
   }
-  std::ranges::stable_sort(merged, {}, [&](const Diagnostic* diagnostic) {
-    return std::pair(file_order.lookup(diagnostic->span.file),
-                     diagnostic->span.begin);
-  });
   return merged;
 }
 
@@ -203,7 +205,7 @@ class JsonPrinter {
 template <typename Printer>
 void PrintAll(llvm::ArrayRef<const Diagnostics*> lists, Printer printer) {
   Totals totals;
-  for (const Diagnostic* diagnostic : Merge(lists)) {
+  for (const auto& [place, diagnostic] : Merge(lists)) {
     printer.Print(*diagnostic);
     ++(diagnostic->severity == Severity::kError ? totals.errors
                                                 : totals.warnings);

@@ -71,9 +71,10 @@ Excerpt MakeExcerpt(llvm::StringRef line, size_t offset, size_t length) {
   const auto append = [&](llvm::StringRef text) {
     while (!text.empty()) {
       const unsigned to_tab_stop = kTabWidth - (column % kTabWidth);
-      const Glyph glyph = text.consume_front("\t")
-                              ? Glyph{std::string(to_tab_stop, ' '), to_tab_stop}
-                              : TakeGlyph(text);
+      const Glyph glyph =
+          text.consume_front("\t")
+              ? Glyph{std::string(to_tab_stop, ' '), to_tab_stop}
+              : TakeGlyph(text);
       excerpt.text += glyph.text;
       column += glyph.width;
     }

@@ -65,7 +65,8 @@ void Lexer::LexStringPart(OpenString string) {
   std::string decoded;
   const auto finish = [&](TokenKind kind, size_t delimiter_size) {
     llvm::StringRef value(text, cursor_ - text);
-    if (!decoded.empty()) value = llvm::StringRef(decoded += value).copy(arena_);
+    if (!decoded.empty())
+      value = llvm::StringRef(decoded += value).copy(arena_);
     cursor_ += delimiter_size;
     Emit(kind);
     SetValue(value);

@@ -17,7 +17,8 @@ struct WordEntry {
 constexpr WordEntry kWords[] = {
     {},
 #define REFRACT_KEYWORD(name, spelling) {spelling, TokenKind::k##name},
-#define REFRACT_WORD(name, spelling) {spelling, TokenKind::kName, Word::k##name},
+#define REFRACT_WORD(name, spelling) \
+  {spelling, TokenKind::kName, Word::k##name},
 #include "toolchain/lex/tokens.def"
 };
 
@@ -56,6 +57,16 @@ Token ClassifyWord(llvm::StringRef text) {
 bool IsKeyword(TokenKind kind) {
   switch (kind) {
 #define REFRACT_KEYWORD(name, spelling) case TokenKind::k##name:
+#include "toolchain/lex/tokens.def"
+    return true;
+    default:
+      return false;
+  }
+}
+
+bool IsPunctuation(TokenKind kind) {
+  switch (kind) {
+#define REFRACT_PUNCTUATION(name, spelling) case TokenKind::k##name:
 #include "toolchain/lex/tokens.def"
     return true;
     default:

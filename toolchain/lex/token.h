@@ -64,6 +64,7 @@ struct TokenList {
 Token ClassifyWord(llvm::StringRef text);
 
 bool IsKeyword(TokenKind kind);
+bool IsPunctuation(TokenKind kind);
 bool IsOpeningBracket(TokenKind kind);
 bool IsClosingBracket(TokenKind kind);
 

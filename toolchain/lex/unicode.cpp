@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <tuple>
 #include <utility>
 
 #include "llvm/ADT/SmallVector.h"
@@ -25,7 +26,8 @@ constexpr unsigned kContinues = 1;
 constexpr unsigned kStarts = 2;
 
 // `kDecompositions` is sorted by `code`, and `second` may be zero.
-// `kCompositions` holds the indices of those that NFC composes, sorted by parts.
+// `kCompositions` holds the indices of those that NFC composes, sorted by
+// parts.
 struct Decomposition {
   char32_t code;
   char32_t first;
@@ -66,14 +68,18 @@ void Decompose(char32_t code, Characters& out) {
   if (found->second != 0) Decompose(found->second, out);
 }
 
+// Sorts each run of marks by class; marks of one class keep their order.
 void SortMarks(Characters& text) {
-  for (char32_t* run = text.begin(); run != text.end();) {
-    char32_t* end = std::find_if(run, text.end(), [](char32_t code) {
-      return CombiningClass(code) == 0;
-    });
-    if (end - run > 1) std::ranges::stable_sort(run, end, {}, CombiningClass);
-    run = end == text.end() ? end : end + 1;
+  llvm::SmallVector<std::tuple<size_t, unsigned, size_t, char32_t>, 32> keyed;
+  size_t run = 0;
+  for (const char32_t code : text) {
+    const unsigned code_class = CombiningClass(code);
+    if (code_class == 0) ++run;
+    keyed.emplace_back(run, code_class, keyed.size(), code);
   }
+  std::ranges::sort(keyed);
+  for (size_t i = 0; i < text.size(); ++i)
+    text[i] = std::get<char32_t>(keyed[i]);
 }
 
 // The character that stands for the pair, or zero.
