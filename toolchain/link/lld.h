@@ -1,5 +1,6 @@
-// Runs LLD. It keeps its state in globals, so one process can link only one
-// program at a time; links that overlap each get a child process.
+// Runs LLD. It keeps its state in globals, and its Mach-O driver repeats the
+// errors of one link in the next. So a process links at most one program
+// itself; when there are several, each gets a child process.
 
 #pragma once
 
@@ -22,7 +23,7 @@ struct LldResult {
 };
 
 /// Links in this process. `command[0]`, such as "ld.lld", chooses the driver.
-/// No other thread may link, or use the environment, in the meantime.
+/// No other thread may use the environment in the meantime.
 LldResult RunLld(llvm::ArrayRef<std::string> command);
 
 /// Links in a child process of `executable`, which writes to `log_path`. Fails

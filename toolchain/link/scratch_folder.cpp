@@ -60,9 +60,10 @@ void RemoveEmptyParents(Litter& litter) {
 /// Whether `output` is a device or a pipe, which a rename would replace instead
 /// of writing to. `/dev/stdout` is one even when it leads to a regular file.
 bool IsStream(const llvm::Twine& output) {
-  return fs::is_other(output) ||
-         (llvm::sys::path::parent_path(output.str()) == "/dev" &&
-          fs::exists(output));
+  fs::file_status status;
+  if (fs::status(output, status)) return false;
+  return fs::is_other(status) ||
+         llvm::sys::path::parent_path(output.str()) == "/dev";
 }
 
 llvm::Error CannotWrite(const llvm::Twine& what, std::error_code error) {

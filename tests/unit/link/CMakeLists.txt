@@ -6,4 +6,3 @@ target_compile_definitions(refract_link_test PRIVATE
   REFRACT_CLANG="${CMAKE_C_COMPILER}"
   REFRACT_SDK_DIR="${REFRACT_SDK_DIR}"
   REFRACT_TARGETS="${targets}")
-add_dependencies(refract_link_test refract_sysroots)

@@ -13,6 +13,7 @@
 #include "llvm/Support/Program.h"
 #include "targets/target_set.h"
 #include "tests/unit/link/folder_test.h"
+#include "toolchain/link/lld.h"
 #include "toolchain/link/scratch_folder.h"
 
 namespace refract::link {
@@ -84,7 +85,8 @@ class Linking : public FolderTest,
          {.name = "app",
           .output = PathOf(output),
           .sysroot = REFRACT_SDK_DIR "/sysroots/" + target().sysroot,
-          .runtime_archive = PathOf("runtime.o")},
+          .runtime_archive = PathOf("runtime.o"),
+          .child_executable = llvm::sys::fs::getMainExecutable("", nullptr)},
          diagnostics);
     return diagnostics;
   }
@@ -162,3 +164,13 @@ INSTANTIATE_TEST_SUITE_P(, Linking, ::testing::ValuesIn(AllTargets()),
 
 }  // namespace
 }  // namespace refract::link
+
+// This program is also the child process of its own links.
+int main(int argc, char** argv) {
+  llvm::ArrayRef<const char*> words(argv + 1, argv + argc);
+  if (!words.empty() && words.front() == refract::link::kChildCommand) {
+    return refract::link::ChildMain(words.drop_front());
+  }
+  ::testing::InitGoogleMock(&argc, argv);
+  return RUN_ALL_TESTS();
+}
