@@ -65,7 +65,7 @@ fails() { exits 1 "$@"; }
 refuses() {
   fails refract "${@:2}"
   stderr-has "$1"
-  stdout-is
+  is "$stdout"
 }
 
 # stdout-is LINE...

@@ -13,7 +13,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS options.td)
 refract_library(refract_driver
   SOURCES build.cpp build_command.cpp config.cpp crash.cpp library_command.cpp
           request.cpp run_command.cpp sdk.cpp session.cpp signals.cpp
-          targets_command.cpp timings.cpp
+          targets_command.cpp timings.cpp workers.cpp
   DEPS refract_base refract_check refract_lex refract_link refract_lower
        refract_mir refract_packager refract_parse refract_targets
   LLVM option targetparser)

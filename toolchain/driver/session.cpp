@@ -1,22 +1,17 @@
 #include "toolchain/driver/session.h"
 
-#include <algorithm>
-#include <atomic>
 #include <cstdlib>
 #include <map>
-#include <optional>
 #include <system_error>
 #include <tuple>
+#include <utility>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Threading.h"
-#include "llvm/Support/thread.h"
 #include "toolchain/base/diagnostic_printer.h"
-#include "toolchain/base/limits.h"
 #include "toolchain/driver/codes.h"
-#include "toolchain/driver/crash.h"
+#include "toolchain/driver/workers.h"
 
 namespace refract::driver {
 namespace {
@@ -60,22 +55,13 @@ std::vector<Raised> GroupDiagnostics(llvm::ArrayRef<TargetLog> logs) {
 void Session::ForEachTarget(llvm::ArrayRef<const targets::Target*> targets,
                             llvm::function_ref<void(size_t, TargetLog&)> work) {
   logs_.resize(targets.size());
-  std::atomic<size_t> next = 0;
-  auto work_until_done = [&] {
-    CrashStack crash_stack;
-    for (size_t i = next++; i < targets.size(); i = next++) {
-      logs_[i] = {.target = targets[i]};
-      work(i, logs_[i]);
-    }
-  };
-
-  std::vector<llvm::thread> threads(std::min<size_t>(
-      targets.size(), llvm::hardware_concurrency().compute_thread_count()));
-  for (llvm::thread& thread : threads) {
-    thread = llvm::thread(std::optional<unsigned>(limits::kCompilerStackBytes),
-                          work_until_done);
+  if (auto error = RunOnWorkers(targets.size(), [&](size_t index) {
+        logs_[index] = {.target = targets[index]};
+        work(index, logs_[index]);
+      })) {
+    logs_.clear();
+    Report(kBuildFailed, std::move(error), diagnostics_);
   }
-  for (llvm::thread& thread : threads) thread.join();
   MergeLogs();
 }
 

@@ -31,7 +31,8 @@ class Session {
   SourceManager& sources() { return sources_; }
   Diagnostics& diagnostics() { return diagnostics_; }
   Timings& timings() { return timings_; }
-  /// In the order of the targets given to `ForEachTarget`.
+  /// In the order of the targets given to `ForEachTarget`; none if it could not
+  /// start.
   llvm::ArrayRef<TargetLog> logs() const { return logs_; }
 
   /// Calls `work` with the index and the log of each target, in parallel, on
