@@ -1,0 +1,20 @@
+# README.md says what each folder tests. The top CMakeLists.txt adds unit/ and
+# cross/.
+
+add_subdirectory(commands)
+
+# Building an SDK takes no Python, so its absence shows only when testing.
+set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH
+    "Python 3.11 or later, which runs the test programs")
+list(JOIN REFRACT_TARGETS "," built_targets)
+configure_file(support/programs.cmake.in programs.cmake @ONLY)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
+             "${CMAKE_CURRENT_BINARY_DIR}/programs.cmake")
+
+foreach(step start stop)
+  add_test(NAME wine/${step}
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/wine.sh" ${step})
+  set_tests_properties(wine/${step} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+set_tests_properties(wine/start PROPERTIES FIXTURES_SETUP wine)
+set_tests_properties(wine/stop PROPERTIES FIXTURES_CLEANUP wine)

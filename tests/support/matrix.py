@@ -1,0 +1,110 @@
+"""Writes the CTest script that names each program's targets and modes.
+
+Usage: matrix.py SDK TARGET,... where the targets are those built into the SDK.
+CTest runs this as it starts, so a new program needs no configuring, and neither
+does REFRACT_FULL_MATRIX=1.
+"""
+
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from program import Program, find_entries
+from run import ALL_SKIPPED, MODES
+from sdk import HOST, Target, target_names
+
+TESTS = Path(__file__).resolve().parents[1]
+FOLDERS = ["conformance", "syntax", "errors", "language", "memory", "std"]
+
+# These are built for every target on every run; the others take one of
+# `RUN_TARGETS` each, besides the host.
+EVERYWHERE = ("conformance/core/", "conformance/data/", "conformance/abstraction/")
+RUN_TARGETS = [
+    "x86_64-linux-gnu",
+    "aarch64-linux-musl",
+    "x86_64-windows-gnu",
+    "wasm32-wasi",
+]
+
+
+DISABLED = ["PROPERTIES", "DISABLED", "ON"]
+
+
+class Cell(NamedTuple):
+    """One test of a program."""
+
+    label: str
+    targets: list[Target]
+    modes: list[str]
+    link_only: bool = False
+
+
+def plan(name: str, program: Program, targets: dict[str, Target]) -> Iterator[Cell]:
+    if program.is_refused:
+        yield Cell("refused", [targets[HOST]], ["O0"])
+    elif os.environ.get("REFRACT_FULL_MATRIX", "0") not in ("", "0"):
+        for target in targets.values():
+            yield Cell(target.name, [target], list(MODES))
+    else:
+        yield from plan_sample(name, targets)
+
+
+def plan_sample(name: str, targets: dict[str, Target]) -> Iterator[Cell]:
+    modes = ["O0", "O3", "verify"]
+    if name.startswith("memory/"):
+        modes.append("verify-O0")
+    yield Cell(HOST, [targets[HOST]], modes)
+
+    others = [each for each in RUN_TARGETS if each != HOST]
+    if name.startswith(EVERYWHERE):
+        rest = [
+            target
+            for target in targets.values()
+            if target.in_all and target.name not in [HOST, *others]
+        ]
+        yield Cell("linked", rest, ["O0"], link_only=True)
+    else:
+        others = [others[zlib.crc32(name.encode()) % len(others)]]
+    for other in others:
+        yield Cell(other, [targets[other]], ["O3"])
+
+
+def call(command: str, *arguments: object) -> str:
+    """A CMake command whose arguments are taken literally."""
+    return f"{command}({' '.join(f'[==[{each}]==]' for each in arguments)})"
+
+
+def declare(name: str, cell: Cell, built: list[str], *run: object) -> Iterator[str]:
+    """The tests of a cell. A target that the SDK lacks is listed as disabled."""
+    names = [target.name for target in cell.targets]
+    for missing in (each for each in names if each not in built):
+        yield call("add_test", f"{name}/{missing}", *run)
+        yield call("set_tests_properties", f"{name}/{missing}", *DISABLED)
+    if present := [each for each in names if each in built]:
+        test = f"{name}/{cell.label}"
+        options = ["--target", ",".join(present), "--mode", ",".join(cell.modes)]
+        options += ["--link-only"] if cell.link_only else []
+        yield call("add_test", test, *run, *options)
+        properties = ["PROPERTIES", "SKIP_RETURN_CODE", ALL_SKIPPED]
+        if not cell.link_only and cell.targets[0].runner[:1] == ["wine"]:
+            properties += ["FIXTURES_REQUIRED", "wine"]
+        yield call("set_tests_properties", test, *properties)
+
+
+def main() -> None:
+    sdk, built = Path(sys.argv[1]), sys.argv[2].split(",")
+    targets = {name: Target(sdk, name) for name in target_names(sdk)}
+    run = [sys.executable, "-S", TESTS / "support/run.py", "-v", "--sdk", sdk]
+    for folder in (TESTS / each for each in FOLDERS if (TESTS / each).exists()):
+        for entry in find_entries(folder):
+            path = entry.parent if entry.name == "main.psm" else entry.with_suffix("")
+            name = str(path.relative_to(TESTS))
+            for cell in plan(name, Program(entry), targets):
+                print(*declare(name, cell, built, *run, entry), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

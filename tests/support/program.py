@@ -1,0 +1,93 @@
+"""Finds test programs, and reads what their comments expect of them."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+HEADER = re.compile(r"^// (exit|flags|needs|stderr):(.*)$")
+MARKER = re.compile(r"// (error|warning)(?:$|:(.*?)(?=// error:|// warning:|$))")
+
+
+class TestError(Exception):
+    """A program did not do what was expected, or its expectations are unsound."""
+
+
+class Marker(NamedTuple):
+    """A diagnostic that a program must draw."""
+
+    severity: str
+    file: Path
+    line: int | None  # None if the diagnostic may be anywhere, or have no place.
+    text: str
+
+
+class Program:
+    """A lone NAME.psm, or a NAME/main.psm with the modules beside it."""
+
+    def __init__(self, entry: Path) -> None:
+        self.entry = entry.resolve()
+        self.flags: list[str] = []
+        self.needs: list[str] = []
+        self.stderr: list[str] = []
+        self.exit = "0"
+        self.markers: list[Marker] = []
+
+        for line in read_lines(self.entry):
+            if header := HEADER.match(line):
+                self._add_header(header[1], header[2].strip())
+        modules = [self.entry]
+        if self.entry.name == "main.psm":
+            modules = sorted(self.entry.parent.rglob("*.psm"))
+            for source in sorted(self.entry.parent.glob("*.c")):
+                self.flags += ["--native", str(source)]
+        for module in modules:
+            self.markers += read_markers(module)
+        self.is_refused = any(m.severity == "error" for m in self.markers)
+
+    def _add_header(self, key: str, value: str) -> None:
+        if not value:
+            raise TestError(f"`// {key}:` has no value")
+        if key == "flags":
+            self.flags += shlex.split(value)
+        elif key == "needs":
+            self.needs += [need.strip() for need in value.split(",")]
+        elif key == "stderr":
+            self.stderr.append(value)
+        else:
+            self.exit = value
+
+    def expected_output(self) -> bytes:
+        path = self.entry.with_suffix(".out")
+        if path.exists():
+            return path.read_bytes()
+        if self.exit == "0" and not self.stderr and not self.markers:
+            raise TestError(f"nothing is expected of it: add {path.name} or a marker")
+        return b""
+
+
+def read_lines(path: Path) -> list[str]:
+    """Lines as the compiler counts them. A test may be badly encoded on purpose."""
+    text = path.read_bytes().decode("utf-8-sig", errors="replace")
+    return [line.rstrip() for line in text.split("\n")]
+
+
+def read_markers(path: Path) -> Iterator[Marker]:
+    for number, line in enumerate(read_lines(path), start=1):
+        stands_alone = line.lstrip().startswith("//")
+        for match in MARKER.finditer(line):
+            place = None if stands_alone else number
+            yield Marker(match[1], path, place, (match[2] or "").strip())
+
+
+def find_entries(path: Path) -> Iterator[Path]:
+    """The entry file of each program at or under `path`."""
+    if not path.is_dir():
+        yield path
+    elif (path / "main.psm").exists():
+        yield path / "main.psm"
+    else:
+        for child in sorted(path.iterdir()):
+            if child.is_dir() or child.suffix == ".psm":
+                yield from find_entries(child)
