@@ -51,6 +51,10 @@ Expr* Body::Hold(Expr* value, Statements& statements) {
   return make.Local(variable, value->span);
 }
 
+std::string Body::NewInnerSymbol() {
+  return instance.symbol + "." + std::to_string(++inner_count_);
+}
+
 void Body::Declare(Local local) {
   const Local*& entry = by_name_[local.name];
   local.shadowed = entry;

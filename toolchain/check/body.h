@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <string>
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
@@ -83,6 +84,9 @@ class Body {
   /// read of it, which may be used any number of times.
   Expr* Hold(Expr* value, Statements& statements);
 
+  /// A new symbol, for a closure or for the functions nested in a block.
+  std::string NewInnerSymbol();
+
   void Declare(Local local);
   void Declare(Variable* variable);
   /// Looks in the enclosing functions of a closure too.
@@ -102,13 +106,12 @@ class Body {
   const NestedFunctions* nested = nullptr;
   std::vector<Loop> loops;
   std::vector<OpenReturn> open_returns;
-  /// How many closures and nested functions have been given a symbol.
-  unsigned inner_count = 0;
 
  private:
   Variable* Capture(Variable* variable, Span span);
 
   Body* outer_;
+  unsigned inner_count_ = 0;
   const Instance* previous_;
   std::deque<Local> locals_;
   llvm::DenseMap<llvm::StringRef, const Local*> by_name_;

@@ -9,6 +9,7 @@
 #include "toolchain/check/check_function.h"
 #include "toolchain/check/coerce.h"
 #include "toolchain/check/collections.h"
+#include "toolchain/check/constants.h"
 #include "toolchain/check/exact.h"
 #include "toolchain/check/globals.h"
 #include "toolchain/check/indexing.h"
@@ -247,6 +248,14 @@ Expr* CheckValue(Body& body, const ast::Expr& syntax, const Type* hint) {
 
 Expr* CheckAs(Body& body, const ast::Expr& syntax, const Type* type) {
   return Coerce(body, CheckExpr(body, syntax, type), type);
+}
+
+Expr* CheckInitialValue(Body& body, const ast::Expr& syntax,
+                        const Type* written) {
+  Expr* value = CheckValue(body, syntax, written);
+  return !written || ViewedType(body.types, value->type) == written
+             ? value
+             : Coerce(body, value, written);
 }
 
 bool CheckFieldVisible(Body& body, const Type* type, uint32_t index,

@@ -21,6 +21,11 @@ Expr* CheckValue(Body& body, const ast::Expr& syntax,
 /// The expression as a value of `type`.
 Expr* CheckAs(Body& body, const ast::Expr& syntax, const Type* type);
 
+/// The value of a `let` whose type may be `written`. Where that is `[T]`, an
+/// array keeps its length.
+Expr* CheckInitialValue(Body& body, const ast::Expr& syntax,
+                        const Type* written);
+
 /// Field `index` of `object`, if the file may see it.
 Expr* ReadField(Body& body, Expr* object, uint32_t index, const ast::Name& name,
                 Span span);

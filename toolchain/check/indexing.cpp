@@ -40,7 +40,7 @@ Expr* IndexElements(Body& body, Expr* base, Expr* index, Span span) {
   if (index->type->IsError()) return index;
   const Type* type = base->type;
   if (type->Is(TypeKind::kArray)) {
-    if (std::optional<llvm::APInt> known = FoldArithmetic(body.context, index);
+    if (std::optional<llvm::APInt> known = FoldArithmetic(index);
         known && (known->isNegative() || known->uge(type->size))) {
       return body.Fail(index->span,
                        "index {0} is out of range for an array of length {1}",

@@ -1,0 +1,17 @@
+// Checks a whole body: that of a function's instance, or of a closure.
+
+#pragma once
+
+#include "toolchain/check/context.h"
+
+namespace refract::check {
+
+class Body;
+
+/// Does nothing if it has been started before. The instance's `body` stays null
+/// if it has an error.
+void CheckFunctionBody(Context& context, Instance& instance);
+
+Expr* CheckClosure(Body& body, const ast::ClosureExpr& syntax);
+
+}  // namespace refract::check

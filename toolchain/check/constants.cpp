@@ -1,0 +1,111 @@
+#include "toolchain/check/constants.h"
+
+#include "toolchain/check/body.h"
+#include "toolchain/check/evaluate.h"
+#include "toolchain/check/exact.h"
+#include "toolchain/check/expressions.h"
+#include "toolchain/check/literals.h"
+
+namespace refract::check {
+namespace {
+
+std::optional<llvm::APInt> EvaluateIn(Body& body, const ast::Expr& syntax,
+                                      llvm::StringRef what) {
+  if (std::optional<NumberLiteral> literal = AsNumberLiteral(syntax);
+      literal && llvm::isa<ast::IntExpr>(literal->magnitude)) {
+    if (std::optional<llvm::APInt> value = ExactValue(*literal)) return value;
+  }
+  // Nothing here gives literals a type, so they get a roomy one.
+  Expr* value =
+      CheckValue(body, syntax, body.types.Integer(128, /*is_signed=*/true));
+  if (!value->type->Is(TypeKind::kInt) && !value->type->IsError()) {
+    value = body.Fail(syntax.span, "{0} must be an integer, found `{1}`", what,
+                      value->type);
+  }
+  return Evaluate(body.context, value, what);
+}
+
+Expr* FoldScalar(Body& body, Expr* value, llvm::StringRef what) {
+  if (llvm::isa<ConstantExpr>(value)) return value;
+  std::optional<llvm::APInt> exact = Evaluate(body.context, value, what);
+  if (!exact) return body.make.Error(value->span);
+  if (value->type->Is(TypeKind::kInt) && !exact::Fits(*exact, value->type)) {
+    return body.Fail(value->span, "the value {0} does not fit `{1}`",
+                     exact::Text(*exact), value->type);
+  }
+  return body.make.Scalar(value->type, *exact, value->span);
+}
+
+bool HasCall(const Expr* expr) {
+  const auto* node = llvm::dyn_cast<OperationExpr>(expr);
+  return node ? llvm::any_of(node->operands, HasCall) : llvm::isa<CallExpr>(expr);
+}
+
+/// The parts of a literal, or nothing if `value` is not one.
+std::optional<Exprs> PartsOf(Expr* value) {
+  if (auto* literal = llvm::dyn_cast<StructExpr>(value)) return literal->values;
+  for (Operation operation : {Operation::kSome, Operation::kArray,
+                              Operation::kView, Operation::kVariant}) {
+    if (OperationExpr* node = AsOperation(value, operation)) return node->operands;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<llvm::APInt> EvaluateInteger(Context& context,
+                                           const TypeScope& scope,
+                                           const ast::Expr& syntax,
+                                           llvm::StringRef what) {
+  if (scope.body) return EvaluateIn(*scope.body, syntax, what);
+  Instance outside = {.scope = scope};
+  Body body(context, outside);
+  return EvaluateIn(body, syntax, what);
+}
+
+Expr* CheckConstant(Body& body, const ast::Expr& syntax, const Type* written) {
+  Expr* value =
+      written ? CheckAs(body, syntax, written) : CheckValue(body, syntax);
+  const Type* type = value->type;
+  if (type->IsError()) return value;
+  if (type->Is(TypeKind::kString) || type->Is(TypeKind::kFloat)) {
+    if (llvm::isa<ConstantExpr>(value)) return value;
+    return body.Fail(syntax.span,
+                     "a `{0}` constant is one literal, or the name of another",
+                     type);
+  }
+  if (!type->IsScalar()) {
+    return body.Fail(syntax.span,
+                     "a constant is a scalar or a `String`, found `{0}`", type);
+  }
+  return FoldScalar(body, value, "this constant");
+}
+
+Expr* FoldStatic(Body& body, Expr* value) {
+  if (llvm::isa<ConstantExpr>(value) || value->type->IsError()) return value;
+  if (std::optional<Exprs> parts = PartsOf(value)) {
+    for (Expr*& part : *parts) {
+      part = FoldStatic(body, part);
+      if (part->type->IsError()) return part;
+    }
+    return value;
+  }
+  if (value->type->IsScalar() && !HasCall(value)) {
+    return FoldScalar(body, value, "a global's value");
+  }
+  body.context
+      .Error(value->span,
+             "a global's value must be static: literals, constants, and arrays "
+             "or structs of them")
+      .Note({}, "no code runs before `main`");
+  return body.make.Error(value->span);
+}
+
+Expr* CopyConstant(Body& body, const ConstantExpr& constant, Span span) {
+  auto* copy = body.make.New<ConstantExpr>(constant.type, span);
+  copy->bits = constant.bits;
+  copy->text = constant.text;
+  return copy;
+}
+
+}  // namespace refract::check
