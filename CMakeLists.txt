@@ -8,13 +8,14 @@ include(cmake/host.cmake)
 include(cmake/llvm.cmake)
 include(cmake/library.cmake)
 include(cmake/sdk.cmake)
+include(cmake/licenses.cmake)
 
 enable_testing()
 
 set(folders
     toolchain/base targets toolchain/lex toolchain/parse toolchain/check
     toolchain/mir toolchain/lower toolchain/link packager toolchain/driver
-    sysroots runtime std tests)
+    sysroots runtime std tests tests/cross)
 list(TRANSFORM folders APPEND /CMakeLists.txt)
 foreach(pattern IN LISTS folders ITEMS tests/unit/*/CMakeLists.txt)
   file(GLOB found CONFIGURE_DEPENDS "${pattern}")

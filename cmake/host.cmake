@@ -30,9 +30,13 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
+# ccache would hash this path as it stands, so it must not name the checkout.
+file(RELATIVE_PATH ignored_warnings "${PROJECT_BINARY_DIR}"
+     "${CMAKE_CURRENT_LIST_DIR}/ignored_warnings.txt")
+
 include_directories("${PROJECT_SOURCE_DIR}")
 add_compile_options(
-  -Wall -Wextra -Werror
+  -Wall -Wextra -Werror "--warning-suppression-mappings=${ignored_warnings}"
   # A designated initialiser leaves the other fields at their defaults.
   -Wno-missing-designated-field-initializers
   -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)

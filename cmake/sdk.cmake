@@ -19,6 +19,8 @@ function(_refract_choose_targets)
     set(wanted ${REFRACT_ALL_TARGETS})
   endif()
   find_program(micromamba micromamba NO_CACHE)
+  list(REMOVE_DUPLICATES wanted)
+  list(SORT wanted)
   foreach(target IN LISTS wanted)
     if(NOT target IN_LIST REFRACT_ALL_TARGETS)
       message(FATAL_ERROR "REFRACT_ONLY_TARGETS names ${target}, which is not "
@@ -76,6 +78,11 @@ function(refract_target_c_flags result target)
   set(${result} ${flags} PARENT_SCOPE)
 endfunction()
 
+# CMake leaves custom commands out of compile_commands.json, so those that compile
+# for a target are listed here for ci/tidy.py: one a line, the source last.
+set(REFRACT_TARGET_COMMANDS "${PROJECT_BINARY_DIR}/target_commands.tsv")
+file(WRITE "${REFRACT_TARGET_COMMANDS}" "")
+
 # refract_target_archive(<name> TARGET <target> OUTPUT <file name>
 #                        SOURCES <C files>... [FLAGS <options>...])
 #
@@ -88,6 +95,10 @@ function(refract_target_archive name)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.dir")
   file(MAKE_DIRECTORY "${folder}")
 
+  set(compile "${CMAKE_C_COMPILER}" ${flags} -std=c17 -O2 -Wall -Wextra -Werror
+      -I "${PROJECT_SOURCE_DIR}" ${arg_FLAGS} -c)
+  list(JOIN compile "\t" columns)
+
   set(objects "")
   foreach(source IN LISTS arg_SOURCES)
     cmake_path(ABSOLUTE_PATH source)
@@ -95,15 +106,14 @@ function(refract_target_archive name)
     set(object "${folder}/${stem}.o")
     add_custom_command(
       OUTPUT "${object}"
-      COMMAND "${CMAKE_C_COMPILER}" ${flags} -std=c17 -O2 -Wall -Wextra -Werror
-              -I "${PROJECT_SOURCE_DIR}" ${arg_FLAGS} -MD -MF "${object}.d"
-              -c "${source}" -o "${object}"
+      COMMAND ${compile} "${source}" -o "${object}" -MD -MF "${object}.d"
       DEPENDS "${source}" refract_sysroot_${arg_TARGET}
               "${REFRACT_SDK_DIR}/share/licenses/${sysroot}/inputs.txt"
       DEPFILE "${object}.d"
       COMMENT "Compiling ${stem}.c for ${arg_TARGET}"
       VERBATIM)
     list(APPEND objects "${object}")
+    file(APPEND "${REFRACT_TARGET_COMMANDS}" "${columns}\t${source}\n")
   endforeach()
 
   set(archive "${REFRACT_SDK_DIR}/lib/${arg_TARGET}/${arg_OUTPUT}")

@@ -27,7 +27,7 @@ fetch_source() {
   # shellcheck disable=SC2016 # apt expands these fields.
   apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
     'Created-By: Packages' 'Origin: Debian' | sort -u >sources.list
-  [[ -s sources.list ]] || fail "apt knows no Debian packages; run ci/setup"
+  [[ -s sources.list ]] || fail "apt knows no Debian packages; run apt-get update"
   local apt=(apt-get -o Acquire::Retries=3 -o "Dir::State::lists=$PWD/lists"
     -o "Dir::Etc::sourcelist=$PWD/sources.list"
     -o "Dir::Etc::sourceparts=$PWD/parts" -o "Dir::Cache=$PWD/cache")

@@ -1,6 +1,5 @@
 #include "tests/cross/support.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "llvm/ADT/STLExtras.h"
@@ -9,6 +8,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
 #include "targets/target_set.h"
 
 namespace refract::cross {
@@ -27,6 +27,23 @@ std::string ReadFile(const Path& path) {
   return "";
 }
 
+std::vector<std::string> Captures(const std::string& text,
+                                  const std::string& pattern) {
+  const llvm::Regex regex(pattern, llvm::Regex::Newline);
+  EXPECT_EQ(regex.getNumMatches(), 1U) << pattern;
+  std::vector<std::string> captures;
+  llvm::SmallVector<llvm::StringRef, 2> groups;
+  for (llvm::StringRef rest = text; regex.match(rest, &groups);
+       rest = rest.drop_front(groups[0].end() - rest.begin())) {
+    captures.push_back(groups[1].str());
+  }
+  return captures;
+}
+
+Path Checkout() { return REFRACT_SOURCE_DIR; }
+
+Path Cache() { return REFRACT_CACHE_DIR; }
+
 Path Sdk() { return REFRACT_SDK_DIR; }
 
 Path Refract() { return Sdk() / "bin/refract"; }
@@ -36,7 +53,7 @@ Path Sysroot(const Target& target) {
 }
 
 Path Program(const std::string& name) {
-  return Path(REFRACT_SOURCE_DIR) / "tests/cross/programs" / name;
+  return Checkout() / "tests/cross/programs" / name;
 }
 
 bool IsInSdk(const Target& target) {
@@ -44,16 +61,24 @@ bool IsInSdk(const Target& target) {
 }
 
 std::vector<const Target*> AllTargets() {
-  static const targets::TargetSet kSet =
-      llvm::ExitOnError()(targets::TargetSet::Load((Sdk() / "targets").c_str()));
+  static const targets::TargetSet kSet = llvm::ExitOnError()(
+      targets::TargetSet::Load((Sdk() / "targets").c_str()));
   const auto all = llvm::make_pointer_range(kSet.targets());
   return {all.begin(), all.end()};
 }
 
-std::vector<const Target*> TargetsWith(targets::ObjectFormat format) {
+std::vector<const Target*> TargetsNamed(const std::string& part) {
   std::vector<const Target*> found = AllTargets();
   std::erase_if(found, [&](const Target* target) {
-    return target->object_format != format;
+    return !llvm::StringRef(target->name).contains(part);
+  });
+  return found;
+}
+
+std::vector<const Target*> RunnableTargets() {
+  std::vector<const Target*> found = AllTargets();
+  std::erase_if(found, [](const Target* target) {
+    return target->runner.command.empty();
   });
   return found;
 }
@@ -106,9 +131,8 @@ Command TargetTest::Expand(const Command& words) {
 }
 
 Command TargetTest::Clang() {
-  return {"clang-22",     "--target=" + target().triple,
-          "-nostdlibinc", "-isystem",
-          Sysroot(target()) / "include", "-Wall",
+  return {"clang-22", "--target=" + target().triple, "-nostdlibinc",
+          "-isystem", Sysroot(target()) / "include", "-Wall",
           "-Werror"};
 }
 
@@ -119,10 +143,13 @@ Path TargetTest::Build(const std::string& program) const {
   return output;
 }
 
-std::string TargetName(const ::testing::TestParamInfo<const Target*>& info) {
-  std::string name = info.param->name;
-  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
-  return name;
+std::string TargetTest::Inspect(const Path& file,
+                                const Command& options) const {
+  return Succeed(Command{"llvm-readobj-22", file} + options);
+}
+
+bool IsNamedArm64(const Target& target) {
+  return target.name.starts_with("aarch64-");
 }
 
 }  // namespace refract::cross

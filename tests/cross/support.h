@@ -6,10 +6,20 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <ostream>
 #include <string>
 #include <vector>
 
 #include "targets/target.h"
+
+namespace refract::targets {
+
+// Keeps addresses out of the names that GoogleTest gives to CTest.
+inline void PrintTo(const Target* target, std::ostream* out) {
+  *out << target->name;
+}
+
+}  // namespace refract::targets
 
 namespace refract::cross {
 
@@ -27,6 +37,13 @@ Command operator+(Command left, const Command& right);
 // The whole of a file; a failure of the test if it cannot be read.
 std::string ReadFile(const Path& path);
 
+// What the first group of a POSIX extended expression matches, at each match.
+// `^` and `$` match at the ends of lines.
+std::vector<std::string> Captures(const std::string& text,
+                                  const std::string& pattern);
+
+Path Checkout();
+Path Cache();  // Where the sysroots were built.
 Path Sdk();
 Path Refract();
 Path Sysroot(const targets::Target& target);
@@ -36,9 +53,11 @@ Path Program(const std::string& name);
 // Whether the SDK was configured with this target.
 bool IsInSdk(const targets::Target& target);
 
-// The SDK's descriptors, or those with one object format.
+// The SDK's descriptors, or those whose name holds some text.
 std::vector<const targets::Target*> AllTargets();
-std::vector<const targets::Target*> TargetsWith(targets::ObjectFormat format);
+std::vector<const targets::Target*> TargetsNamed(const std::string& part);
+// Those whose programs this machine can run.
+std::vector<const targets::Target*> RunnableTargets();
 
 // A test with a folder of its own, in which its commands run.
 class ScratchTest : public ::testing::Test {
@@ -72,13 +91,16 @@ class TargetTest
 
   // Builds a Prismio program of tests/cross/programs, and returns the file.
   Path Build(const std::string& program) const;
+
+  // What llvm-readobj prints about a file.
+  std::string Inspect(const Path& file, const Command& options) const;
 };
 
-// Names a `TargetTest` after its target.
-std::string TargetName(
-    const ::testing::TestParamInfo<const targets::Target*>& info);
+// The CPU in a target's name. Inspection goes by the name, so that a wrong
+// triple in a descriptor cannot agree with itself.
+bool IsNamedArm64(const targets::Target& target);
 
 #define REFRACT_FOR_TARGETS(Suite, list) \
-  INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::ValuesIn(list), TargetName)
+  INSTANTIATE_TEST_SUITE_P(Targets, Suite, ::testing::ValuesIn(list))
 
 }  // namespace refract::cross

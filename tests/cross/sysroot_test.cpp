@@ -60,11 +60,12 @@ class Sysroots : public TargetTest {
   Path LinkProbe() const {
     const targets::Linker& linker = target().linker;
     Path output = scratch() / ("probe" + target().executable_suffix);
-    Succeed(Clang() + Command{"-O1", "-c", Program("probe.c"), "-o", "probe.o"});
+    Succeed(Clang() +
+            Command{"-O1", "-c", Program("probe.c"), "-o", "probe.o"});
     Succeed(Expand(Command{LldFor(linker.flavor)} + linker.arguments +
-                   linker.strip_arguments +
-                   Command{"-o", output} + linker.start_files +
-                   Command{"probe.o"} + linker.libraries + linker.end_files));
+                   linker.strip_arguments + Command{"-o", output} +
+                   linker.start_files + Command{"probe.o"} + linker.libraries +
+                   linker.end_files));
     return output;
   }
 };
@@ -85,27 +86,21 @@ TEST_P(Sysroots, HeadersRefuteAWrongDescriptor) {
 
 TEST_P(Sysroots, LlvmKnowsTheCpuAndFeatures) {
   // It warns of what it does not know, and goes on.
-  EXPECT_EQ(Succeed({"llc-22", "-mtriple=" + target().triple,
-                     "-mcpu=" + target().cpu, "-mattr=" + target().features,
-                     "-filetype=null"}),
-            "");
+  EXPECT_EQ(
+      Succeed({"llc-22", "-mtriple=" + target().triple, "-mcpu=" + target().cpu,
+               "-mattr=" + target().features, "-filetype=null"}),
+      "");
 }
 
-TEST_P(Sysroots, LinkLineMakesAWorkingProgram) {
-  const Path probe = LinkProbe();
-  // With no runner, linking is all that can be shown.
-  if (target().runner.command.empty()) return;
-  const Outcome outcome = Run(Expand(target().runner.command) + Command{probe});
-  EXPECT_EQ(outcome.output, "1.587 32 6");
-  EXPECT_EQ(outcome.status, 3);
+TEST_P(Sysroots, LinkLineLinksC) {
+  EXPECT_TRUE(std::filesystem::exists(LinkProbe()));
 }
 
 TEST_P(Sysroots, LibrariesNameNoFolderOfTheBuildMachine) {
   const Outcome matches =
       Run({"grep", "--recursive", "--files-with-matches", "--fixed-strings",
-           "-e", REFRACT_SOURCE_DIR, "-e", REFRACT_CACHE_DIR, "-e",
-           "/usr/lib/llvm", Sysroot(target()) / "lib",
-           Sdk() / "lib" / target().name});
+           "-e", Checkout(), "-e", Cache(), "-e", "/usr/lib/llvm",
+           Sysroot(target()) / "lib", Sdk() / "lib" / target().name});
   EXPECT_EQ(matches.output, "");
 }
 
@@ -122,6 +117,17 @@ TEST_P(Sysroots, EveryInputHasItsLicence) {
 
 REFRACT_FOR_TARGETS(Sysroots, AllTargets());
 
+using RunnableSysroots = Sysroots;
+
+TEST_P(RunnableSysroots, LinkLineMakesAWorkingProgram) {
+  const Outcome outcome =
+      Run(Expand(target().runner.command) + Command{LinkProbe()});
+  EXPECT_EQ(outcome.output, "1.587 32 6");
+  EXPECT_EQ(outcome.status, 3);
+}
+
+REFRACT_FOR_TARGETS(RunnableSysroots, RunnableTargets());
+
 using WasmStack = Sysroots;
 
 TEST_P(WasmStack, OverflowTraps) {
@@ -131,7 +137,7 @@ TEST_P(WasmStack, OverflowTraps) {
   EXPECT_EQ(outcome.status, 134);
 }
 
-REFRACT_FOR_TARGETS(WasmStack, TargetsWith(targets::ObjectFormat::kWasm));
+REFRACT_FOR_TARGETS(WasmStack, TargetsNamed("wasm"));
 
 }  // namespace
 }  // namespace refract::cross

@@ -1,0 +1,11 @@
+refract_unit_test(refract_cross_test
+  SOURCES coff_test.cpp elf_test.cpp isolation_test.cpp macho_test.cpp
+          run_test.cpp support.cpp sysroot_test.cpp wasm_test.cpp
+  DEPS refract_targets)
+
+list(JOIN REFRACT_TARGETS "," targets)
+set_property(SOURCE support.cpp PROPERTY COMPILE_DEFINITIONS
+  REFRACT_CACHE_DIR="${REFRACT_CACHE_DIR}"
+  REFRACT_SDK_DIR="${REFRACT_SDK_DIR}"
+  REFRACT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  REFRACT_TARGETS="${targets}")
