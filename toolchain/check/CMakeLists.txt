@@ -1,12 +1,16 @@
 refract_library(refract_check
-  SOURCES aggregates.cpp apply.cpp arguments.cpp assignment.cpp
-          body.cpp branches.cpp builtin.cpp calls.cpp casts.cpp check.cpp
-          check_function.cpp coerce.cpp collections.cpp constants.cpp
-          context.cpp declare.cpp evaluate.cpp exact.cpp explain_call.cpp
-          expressions.cpp foreign.cpp globals.cpp indexing.cpp instances.cpp
-          intrinsics.cpp literals.cpp load_modules.cpp lookup.cpp loops.cpp
-          match_call.cpp members.cpp operators.cpp optionals.cpp overloads.cpp
-          paths.cpp patterns.cpp places.cpp printing.cpp resolve_type.cpp
-          returns.cpp source_tree.cpp statements.cpp strings.cpp traits.cpp
-          tree_builder.cpp types.cpp validate.cpp validate_traits.cpp
-  DEPS refract_base refract_parse refract_packager refract_targets)
+  SOURCES
+    builtin.cpp check.cpp constants.cpp context.cpp declare.cpp evaluate.cpp
+    exact.cpp globals.cpp instances.cpp load_modules.cpp lookup.cpp members.cpp
+    resolve_type.cpp source_tree.cpp traits.cpp types.cpp validate.cpp
+    validate_traits.cpp
+    body/aggregates.cpp body/assignment.cpp body/body.cpp body/branches.cpp
+    body/casts.cpp body/check_function.cpp body/coerce.cpp body/collections.cpp
+    body/expressions.cpp body/indexing.cpp body/literals.cpp body/loops.cpp
+    body/operators.cpp body/optionals.cpp body/paths.cpp body/patterns.cpp
+    body/places.cpp body/returns.cpp body/statements.cpp body/strings.cpp
+    body/tree_builder.cpp
+    calls/apply.cpp calls/arguments.cpp calls/calls.cpp calls/explain_call.cpp
+    calls/foreign.cpp calls/intrinsics.cpp calls/match_call.cpp
+    calls/overloads.cpp calls/printing.cpp
+  DEPS refract_base refract_parse refract_targets)

@@ -2,7 +2,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "toolchain/check/check_function.h"
+#include "toolchain/check/body/check_function.h"
 #include "toolchain/check/context.h"
 #include "toolchain/check/declare.h"
 #include "toolchain/check/instances.h"
@@ -16,7 +16,8 @@ namespace {
 void FindMain(Context& context) {
   Program& program = context.program;
   const Function* main = nullptr;
-  for (const Function* function : Declarations(context.function_names, "main")) {
+  for (const Function* function :
+       Declarations(context.function_names, "main")) {
     if (function->module == program.entry && !function->impl &&
         !function->syntax->is_extern &&
         (!main || function->syntax->params.empty())) {
@@ -99,8 +100,7 @@ void Dump(const Program& program, llvm::raw_ostream& out) {
     }
   }
   for (const Instance& instance : program.instances) {
-    if (!instance.body ||
-        instance.scope.module->is_library != !program.entry) {
+    if (!instance.body || instance.scope.module->is_library != !program.entry) {
       continue;
     }
     out << "fn " << instance.name << "(";

@@ -1,10 +1,10 @@
 #include "toolchain/check/constants.h"
 
-#include "toolchain/check/body.h"
+#include "toolchain/check/body/body.h"
+#include "toolchain/check/body/expressions.h"
+#include "toolchain/check/body/literals.h"
 #include "toolchain/check/evaluate.h"
 #include "toolchain/check/exact.h"
-#include "toolchain/check/expressions.h"
-#include "toolchain/check/literals.h"
 
 namespace refract::check {
 namespace {
@@ -38,7 +38,8 @@ Expr* FoldScalar(Body& body, Expr* value, llvm::StringRef what) {
 
 bool HasCall(const Expr* expr) {
   const auto* node = llvm::dyn_cast<OperationExpr>(expr);
-  return node ? llvm::any_of(node->operands, HasCall) : llvm::isa<CallExpr>(expr);
+  return node ? llvm::any_of(node->operands, HasCall)
+              : llvm::isa<CallExpr>(expr);
 }
 
 /// The parts of a literal, or nothing if `value` is not one.
@@ -46,7 +47,8 @@ std::optional<Exprs> PartsOf(Expr* value) {
   if (auto* literal = llvm::dyn_cast<StructExpr>(value)) return literal->values;
   for (Operation operation : {Operation::kSome, Operation::kArray,
                               Operation::kView, Operation::kVariant}) {
-    if (OperationExpr* node = AsOperation(value, operation)) return node->operands;
+    if (OperationExpr* node = AsOperation(value, operation))
+      return node->operands;
   }
   return std::nullopt;
 }

@@ -7,9 +7,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "toolchain/base/limits.h"
-#include "toolchain/check/check_function.h"
+#include "toolchain/check/body/check_function.h"
+#include "toolchain/check/body/tree_builder.h"
 #include "toolchain/check/exact.h"
-#include "toolchain/check/tree_builder.h"
 
 namespace refract::check {
 namespace {
@@ -91,8 +91,8 @@ class Evaluator {
 
   APInt Fitted(const Expr* at, APInt value, const Type* type) {
     if (IsRunning() && type->Is(TypeKind::kInt) && !exact::Fits(value, type)) {
-      return Fail(at, llvm::formatv("{0} does not fit `{1}`", exact::Text(value),
-                                    NameOf(type)));
+      return Fail(at, llvm::formatv("{0} does not fit `{1}`",
+                                    exact::Text(value), NameOf(type)));
     }
     return value;
   }
@@ -103,7 +103,8 @@ class Evaluator {
     if (depth_ > kNodeDepth) return Fail(expr, "it nests too deeply");
     if (expr->type->IsError()) return Abort();
     if (!IsExact(expr->type) && !expr->type->Is(TypeKind::kVoid)) {
-      return Fail(expr, llvm::formatv("it works with `{0}`", NameOf(expr->type)));
+      return Fail(expr,
+                  llvm::formatv("it works with `{0}`", NameOf(expr->type)));
     }
     switch (expr->kind) {
       case ExprKind::kConstant:
@@ -235,7 +236,8 @@ class Evaluator {
   APInt EvalCall(const CallExpr& call) {
     Instance& callee = *call.callee;
     if (!callee.markers.is_const) {
-      return Fail(&call, llvm::formatv("`{0}` is not a `const fn`", callee.name));
+      return Fail(&call,
+                  llvm::formatv("`{0}` is not a `const fn`", callee.name));
     }
     Frame frame;
     for (auto [param, arg] : llvm::zip(callee.params, call.args)) {
@@ -285,7 +287,8 @@ class Evaluator {
     bool is_downward = !loop.only_upward && exact::Compare(at, end) > 0;
     if (is_downward) step = exact::Negate(step);
     for (;; at = exact::Add(at, step)) {
-      int left = is_downward ? exact::Compare(at, end) : exact::Compare(end, at);
+      int left =
+          is_downward ? exact::Compare(at, end) : exact::Compare(end, at);
       if (left < 0 || (left == 0 && !loop.inclusive)) return;
       frame_[loop.counter] = at;
       if (!RunPass(loop)) return;

@@ -1,8 +1,8 @@
 #include "toolchain/check/globals.h"
 
-#include "toolchain/check/aggregates.h"
+#include "toolchain/check/body/aggregates.h"
+#include "toolchain/check/body/expressions.h"
 #include "toolchain/check/constants.h"
-#include "toolchain/check/expressions.h"
 #include "toolchain/check/resolve_type.h"
 
 namespace refract::check {
@@ -18,9 +18,9 @@ const Type* CheckForeignType(Context& context, const Global& global,
   }
   if (!type->IsScalar() && !type->WithoutOptional()->Is(TypeKind::kPtr) &&
       !type->IsError()) {
-    context.Report(
-        Severity::kError, kForeignGlobalCode, global.span,
-        llvm::formatv("an `extern let` holds a scalar, not `{0}`", NameOf(type)));
+    context.Report(Severity::kError, kForeignGlobalCode, global.span,
+                   llvm::formatv("an `extern let` holds a scalar, not `{0}`",
+                                 NameOf(type)));
   }
   return type;
 }
@@ -30,7 +30,8 @@ Expr* CheckStaticValue(Body& body, const Global& global, const Type* written) {
   if (syntax.value) {
     return syntax.is_const
                ? CheckConstant(body, *syntax.value, written)
-               : FoldStatic(body, CheckInitialValue(body, *syntax.value, written));
+               : FoldStatic(body,
+                            CheckInitialValue(body, *syntax.value, written));
   }
   if (written && !syntax.is_const) {
     if (written->IsError()) return body.make.Error(global.span);
@@ -75,7 +76,8 @@ Expr* ReadGlobal(Body& body, const Global& global, Span span) {
   }
   if (global.type->IsError()) return body.make.Error(span);
   const auto* constant = llvm::dyn_cast_if_present<ConstantExpr>(global.value);
-  if (constant && !global.syntax->is_mut && !global.type->Is(TypeKind::kArray)) {
+  if (constant && !global.syntax->is_mut &&
+      !global.type->Is(TypeKind::kArray)) {
     return CopyConstant(body, *constant, span);
   }
   auto* read = body.make.New<GlobalExpr>(global.type, span);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "toolchain/check/body.h"
+#include "toolchain/check/body/body.h"
 
 namespace refract::check {
 

@@ -6,7 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "toolchain/base/limits.h"
-#include "toolchain/check/check_function.h"
+#include "toolchain/check/body/check_function.h"
 #include "toolchain/check/declare.h"
 #include "toolchain/check/lookup.h"
 #include "toolchain/check/resolve_type.h"
@@ -79,9 +79,8 @@ PackParam DeclarePack(Context& context, const Function& function,
   } else if (named && !HasVisible(context.type_names, home, name) &&
              (!Declarations(context.typelist_names, name).empty() ||
               HasVisible(context.trait_names, home, name))) {
-    pack.bounds.push_back(&signature.made_bounds.emplace_back(
-        ast::Bound{.span = named->span, .path = named->path,
-                   .args = named->args}));
+    pack.bounds.push_back(&signature.made_bounds.emplace_back(ast::Bound{
+        .span = named->span, .path = named->path, .args = named->args}));
   } else {
     pack.type = context.types.Projection();
   }
@@ -141,7 +140,8 @@ bool IsFamily(Context& context, const Function& function,
   if (!function.module->is_library || signature.params.empty()) return false;
   auto is_closed = [&](const ast::Bound* bound) {
     if (bound->result) return false;
-    if (const Typelist* list = FindTypelist(context, HomeOf(function), *bound)) {
+    if (const Typelist* list =
+            FindTypelist(context, HomeOf(function), *bound)) {
       return HasOnlyBuiltinTypes(context, {.set = list});
     }
     return bound->path.back().text.starts_with("__builtin_");
@@ -259,7 +259,8 @@ const Signature& SignatureOf(Context& context, const Function& function) {
   scope.is_pattern = true;
   TypeList fixed;
   for (const ast::Param& param : syntax.params) {
-    if (!param.is_pack) fixed.push_back(ResolveParamType(context, scope, param));
+    if (!param.is_pack)
+      fixed.push_back(ResolveParamType(context, scope, param));
   }
   for (PackParam& pack : signature.packs) {
     if (pack.type) pack.type = ResolveParamType(context, scope, *pack.syntax);
@@ -389,8 +390,9 @@ std::string DescribeSignature(const Context& context,
   };
   std::vector<std::string> params;
   for (const ast::Param& param : function.syntax->params) {
-    const ast::Type* type =
-        param.type || !function.impl ? param.type : function.impl->syntax->target;
+    const ast::Type* type = param.type || !function.impl
+                                ? param.type
+                                : function.impl->syntax->target;
     params.push_back((param.is_pack ? "..." : "") +
                      (type ? text(type->span).str() : "self"));
   }

@@ -261,8 +261,8 @@ class Loader {
     } else {
       llvm::SmallVector<std::string> siblings;
       for (const std::string& stem : tree_.ListModules(Slashed(parent))) {
-        siblings.push_back(llvm::join_items(parent.empty() ? "" : ".", parent,
-                                            stem));
+        siblings.push_back(
+            llvm::join_items(parent.empty() ? "" : ".", parent, stem));
       }
       ReportMissing(import, path, siblings);
     }
@@ -305,7 +305,8 @@ class Loader {
   void ReportMissing(const ast::ImportDecl& import, const std::string& path,
                      llvm::ArrayRef<std::string> known) {
     Diagnostic& error = context_.diagnostics.Error(
-        kMissingModuleCode, import.path.front().span.To(import.path.back().span),
+        kMissingModuleCode,
+        import.path.front().span.To(import.path.back().span),
         "cannot find the module `{0}`", path);
     llvm::StringRef near =
         NearestName(path, llvm::to_vector_of<llvm::StringRef>(known));

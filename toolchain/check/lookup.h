@@ -40,9 +40,8 @@ template <typename T>
 T* Lookup(Context& context, const NameTable<T>& table, const Module& from,
           const ast::Name& name, const Qualifier& qualifier = {}) {
   llvm::ArrayRef<T*> found = Declarations(table, name.text);
-  const Entity* chosen =
-      ChooseEntity(context, from, name, qualifier,
-                   llvm::to_vector_of<const Entity*>(found));
+  const Entity* chosen = ChooseEntity(context, from, name, qualifier,
+                                      llvm::to_vector_of<const Entity*>(found));
   return chosen ? *llvm::find(found, chosen) : nullptr;
 }
 

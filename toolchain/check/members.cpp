@@ -124,9 +124,9 @@ void CompleteEnum(Context& context, const TypeScope& scope, const Type* type) {
   llvm::APInt next = exact::Of(0);
   for (const ast::Variant& variant : syntax.variants) {
     if (variant.number) {
-      next = EvaluateInteger(context, scope, *variant.number,
-                             "a variant's number")
-                 .value_or(next);
+      next =
+          EvaluateInteger(context, scope, *variant.number, "a variant's number")
+              .value_or(next);
     }
     numbers.push_back(next);
     next = exact::Add(next, exact::Of(1));

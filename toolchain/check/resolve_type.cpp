@@ -13,8 +13,8 @@ namespace refract::check {
 namespace {
 
 bool IsBuiltinConstructor(llvm::StringRef name) {
-  return llvm::is_contained<llvm::StringRef>(
-      {"Vec", "Slice", "Array", "UInt"}, name);
+  return llvm::is_contained<llvm::StringRef>({"Vec", "Slice", "Array", "UInt"},
+                                             name);
 }
 
 class Resolver {
@@ -352,8 +352,9 @@ const Type* ApplyType(Context& context, const TypeScope& scope,
 const Type* TupleOf(Context& context, const TypeScope& scope,
                     llvm::ArrayRef<const Type*> elements, Span span) {
   if (elements.size() < 2 || elements.size() > 4) {
-    context.Error(span, "a tuple has two to four elements, found {0}",
-                  elements.size())
+    context
+        .Error(span, "a tuple has two to four elements, found {0}",
+               elements.size())
         .Note({}, "use a struct for more");
     return context.types.Error();
   }

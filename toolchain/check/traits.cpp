@@ -435,8 +435,8 @@ const Type* ResolveDyn(Context& context, const TypeScope& scope,
   const Type* dyn = context.types.Dyn(*ref.trait, ref.args);
   std::vector<std::pair<const Trait*, TypeList>> traits;
   AddWithSupertraits(context, *ref.trait, ref.args, dyn, traits);
-  std::string obstacle = traits.empty() ? "it has no methods"
-                                        : DescribeDynObstacle(*ref.trait);
+  std::string obstacle =
+      traits.empty() ? "it has no methods" : DescribeDynObstacle(*ref.trait);
   if (obstacle.empty()) return dyn;
   context
       .Error(syntax.span, "`{0}` cannot be used with `dyn`: {1}",

@@ -6,7 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "toolchain/check/foreign.h"
+#include "toolchain/check/calls/foreign.h"
 #include "toolchain/check/globals.h"
 #include "toolchain/check/instances.h"
 #include "toolchain/check/lookup.h"
@@ -21,7 +21,8 @@ namespace {
 void ValidateBound(Context& context, const TypeScope& scope,
                    const ast::Bound& bound) {
   if (bound.result) {
-    for (const ast::Type* param : bound.args) ResolveType(context, scope, *param);
+    for (const ast::Type* param : bound.args)
+      ResolveType(context, scope, *param);
   } else if (!FindTypelist(context, *scope.module, bound)) {
     ResolveTrait(context, scope, bound);
   }
@@ -132,7 +133,8 @@ void ValidateForeignGlobal(Context& context, const Global& global) {
 
 /// Calls `visit` for those of `all` that this compilation answers for.
 template <typename T, typename Visit>
-void ForEachOwn(Context& context, const std::deque<T>& all, const Visit& visit) {
+void ForEachOwn(Context& context, const std::deque<T>& all,
+                const Visit& visit) {
   // Visiting may add more, which answer for themselves.
   for (size_t i = 0, count = all.size(); i < count; ++i) {
     if (IsUnderCheck(context, *all[i].module)) visit(all[i]);

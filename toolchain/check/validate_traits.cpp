@@ -15,8 +15,9 @@ namespace {
 
 /// The scope inside a trait when nothing is known of `Self` or its arguments.
 TypeScope OpenScope(Context& context, const Trait& trait) {
-  TypeScope scope = TraitScope(trait, ParamPatterns(context, trait.params.size()),
-                               context.types.Param(trait.params.size()));
+  TypeScope scope =
+      TraitScope(trait, ParamPatterns(context, trait.params.size()),
+                 context.types.Param(trait.params.size()));
   scope.is_pattern = true;
   return scope;
 }
@@ -92,8 +93,8 @@ class Conformance {
  private:
   void ReportMissing(llvm::StringRef what, const ast::Name& name) {
     context_
-        .Error(span_, "this impl of `{0}` lacks the {1} `{2}`", trait_.name, what,
-               name.text)
+        .Error(span_, "this impl of `{0}` lacks the {1} `{2}`", trait_.name,
+               what, name.text)
         .Note(name.span, "the trait declares it here");
   }
 
@@ -200,7 +201,8 @@ class Conformance {
               });
     }
     if (holds) return;
-    context_.Error(span_, "`{0}` requires `{1}`, which `{2}` does not implement",
+    context_.Error(span_,
+                   "`{0}` requires `{1}`, which `{2}` does not implement",
                    trait_.name, needed.trait->name, impl_.target);
   }
 

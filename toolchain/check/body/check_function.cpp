@@ -1,0 +1,149 @@
+#include "toolchain/check/body/check_function.h"
+
+#include <numeric>
+#include <vector>
+
+#include "llvm/ADT/STLExtras.h"
+#include "toolchain/check/body/body.h"
+#include "toolchain/check/body/returns.h"
+#include "toolchain/check/body/statements.h"
+#include "toolchain/check/instances.h"
+#include "toolchain/check/resolve_type.h"
+#include "toolchain/check/traits.h"
+#include "toolchain/check/validate.h"
+
+namespace refract::check {
+namespace {
+
+void DeclareParams(Body& body) {
+  const Instance& instance = body.instance;
+  const PackParam* pack =
+      SignatureOf(body.context, *instance.function).packs.data();
+  const uint32_t* pack_size = instance.pack_sizes.begin();
+  llvm::ArrayRef<Variable*> rest = instance.params;
+  for (const ast::Param& param : instance.function->syntax->params) {
+    if (!param.is_pack) {
+      body.Declare(rest.consume_front());
+      continue;
+    }
+    body.Declare({.name = param.name.text,
+                  .is_pack = true,
+                  .elements = rest.take_front(*pack_size),
+                  .sequence = pack++->sequence});
+    rest = rest.drop_front(*pack_size++);
+  }
+}
+
+/// Reports a body whose end is reached though it must not be.
+void CheckEnd(Body& body, const Expr* block) {
+  const Instance& instance = body.instance;
+  if (block->flow != Flow::kContinues) return;
+  if (instance.markers.is_noreturn) {
+    body.context.Error(instance.span,
+                       "`{0}` is `noreturn`, but it can reach its end",
+                       instance.name);
+  } else if (!instance.result->Is(TypeKind::kVoid) &&
+             !instance.result->IsError()) {
+    body.context
+        .Error(instance.span, "`{0}` does not return a value on every path",
+               instance.name)
+        .Note({block->span.file, block->span.end - 1, block->span.end},
+              "it can reach its end, where `{0}` is expected",
+              NameOf(instance.result));
+  }
+}
+
+void CheckOpaqueResult(Body& body, const ast::ImplType& syntax) {
+  const Type* result = body.instance.result;
+  if (result->Is(TypeKind::kVoid)) {
+    body.context.Error(syntax.span, "no `return` says which type this is");
+    body.instance.result = body.types.Error();
+    return;
+  }
+  for (const ast::Bound& bound : syntax.bounds) {
+    if (auto unmet = FindUnmetBound(body.context, body.scope, result, bound)) {
+      ReportUnmetBound(body.context, body.open_returns.front().node->span,
+                       *unmet);
+    }
+  }
+}
+
+Instance& NewClosureInstance(Body& outer, const ast::ClosureExpr& syntax) {
+  Context& context = outer.context;
+  Instance& instance = context.program.instances.emplace_back(
+      Instance{.function = outer.instance.function,
+               .name = outer.instance.name + ".closure",
+               .symbol = outer.NewInnerSymbol(),
+               .span = syntax.span,
+               .scope = outer.instance.scope,
+               .caller = outer.instance.caller,
+               .call_span = outer.instance.call_span,
+               .progress = Progress::kStarted});
+  const Type* type = outer.types.NewClosure();
+  type->members.progress = Progress::kDone;
+  type->members.call = &instance;
+  instance.params.push_back(
+      NewParam(context, instance, {.name = {.span = syntax.span}}, type));
+  for (const ast::Param& param : syntax.params) {
+    instance.params.push_back(
+        NewParam(context, instance, param,
+                 ResolveParamType(context, outer.scope, param)));
+  }
+  return instance;
+}
+
+}  // namespace
+
+void CheckFunctionBody(Context& context, Instance& instance) {
+  const ast::FunctionDecl& syntax = *instance.function->syntax;
+  if (instance.progress != Progress::kNotStarted || !syntax.body) return;
+  instance.progress = Progress::kStarted;
+  size_t errors = context.diagnostics.error_count();
+
+  Body body(context, instance);
+  DeclareParams(body);
+  Expr* block = CheckBlock(body, *syntax.body);
+  if (!instance.result) {
+    InferResult(body);
+    CheckOpaqueResult(body, *llvm::cast<ast::ImplType>(syntax.result));
+  }
+  CheckEnd(body, block);
+  instance.progress = Progress::kDone;
+  if (context.diagnostics.error_count() == errors) instance.body = block;
+}
+
+Expr* CheckClosure(Body& body, const ast::ClosureExpr& syntax) {
+  Context& context = body.context;
+  if (!body.instance.function) {
+    return body.Fail(syntax.span, "a closure can only stand in a function");
+  }
+  if (llvm::any_of(syntax.params,
+                   [](const ast::Param& param) { return param.is_pack; })) {
+    return body.Fail(syntax.span, "a closure cannot have a pack");
+  }
+  size_t errors = context.diagnostics.error_count();
+  ValidateParamNames(context, body.module(), syntax.params);
+  Instance& instance = NewClosureInstance(body, syntax);
+
+  Body inner(context, instance, &body);
+  for (Variable* param : llvm::drop_begin(instance.params))
+    inner.Declare(param);
+  Expr* block = syntax.block
+                    ? CheckBlock(inner, *syntax.block, /*gives_last=*/true)
+                    : inner.make.Block(CheckLastValue(inner, *syntax.value),
+                                       nullptr, syntax.span);
+  InferResult(inner);
+  CheckEnd(inner, block);
+  instance.progress = Progress::kDone;
+  if (context.diagnostics.error_count() != errors) {
+    return body.make.Error(syntax.span);
+  }
+  instance.body = block;
+
+  std::vector<uint32_t> fields(inner.captured_values().size());
+  std::iota(fields.begin(), fields.end(), 0);
+  return body.make.Struct(instance.params.front()->type, fields,
+                          inner.captured_values(), syntax.span);
+}
+
+}  // namespace refract::check

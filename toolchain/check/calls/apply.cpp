@@ -1,0 +1,210 @@
+#include "toolchain/check/calls/apply.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "toolchain/check/body/coerce.h"
+#include "toolchain/check/body/places.h"
+#include "toolchain/check/calls/foreign.h"
+#include "toolchain/check/resolve_type.h"
+
+namespace refract::check {
+namespace {
+
+bool CheckCallForm(Body& body, const Function& function, const CallSite& site) {
+  if (!site.has_receiver || site.is_property == function.syntax->is_property) {
+    return true;
+  }
+  body.context.Error(site.name.span,
+                     site.is_property
+                         ? "`{0}` is a method, so it is called with `()`"
+                         : "`{0}` is a property, so it is read without `()`",
+                     function.name);
+  return false;
+}
+
+void CheckUniqueArguments(Body& body, const Function& function,
+                          llvm::ArrayRef<Expr*> args) {
+  llvm::SmallPtrSet<const Variable*, 2> seen;
+  for (auto [param, arg] : llvm::zip(function.syntax->params, args)) {
+    const OperationExpr* view = AsOperation(arg, Operation::kView);
+    const auto* local =
+        llvm::dyn_cast<LocalExpr>(view ? view->operands[0] : arg);
+    if (param.is_unique && local && !seen.insert(local->variable).second) {
+      body.context.Error(arg->span,
+                         "`{0}` is passed to two `unique` parameters",
+                         local->variable->name);
+    }
+  }
+}
+
+/// Code may follow a call that never returns if some overload does return.
+Flow FlowAfterStop(const Context& context, const Function& function) {
+  bool all_stop = llvm::all_of(
+      Declarations(context.function_names, function.name),
+      [](const Function* other) { return other->syntax->markers.is_noreturn; });
+  return all_stop ? Flow::kLeaves : Flow::kLeavesQuietly;
+}
+
+/// The types of a builtin's parameters and, last, of its result.
+TypeList BuiltinTypes(Context& context, const Match& match) {
+  const Signature& signature = SignatureOf(context, *match.function);
+  TypeList types = signature.fixed;
+  types.push_back(signature.result);
+  for (const Type*& type : types) {
+    type = context.types.Substitute(type, match.instance_args.types);
+  }
+  return types;
+}
+
+Expr* ApplyBuiltin(Body& body, const Match& match, CallSite& site) {
+  const Function& function = *match.function;
+  TypeList types = BuiltinTypes(body.context, match);
+  Statements args;
+  for (auto [arg, type, param] :
+       llvm::zip(site.args, types, function.syntax->params)) {
+    args.push_back(Pass(body, arg, type, param.mode));
+  }
+  if (function.builtin == Builtin::kStringData ||
+      function.builtin == Builtin::kViewData) {
+    Pin(args.front());
+  }
+  Expr* call =
+      body.make.CallBuiltin(*function.builtin, types.back(), args, site.span);
+  if (function.syntax->markers.is_noreturn) call->flow = Flow::kLeaves;
+  return call;
+}
+
+Expr* ApplyMatch(Body& body, const Match& match, CallSite& site) {
+  const Function& function = *match.function;
+  if (!CheckCallForm(body, function, site)) return body.make.Error(site.span);
+  if (function.builtin) return ApplyBuiltin(body, match, site);
+  Instance* callee =
+      Instantiate(body.context, function, match.instance_args, site.span);
+  if (!callee) return body.make.Error(site.span);
+
+  Statements args;
+  for (auto [arg, param] : llvm::zip(site.args, callee->params)) {
+    args.push_back(Pass(body, arg, param->type, param->mode));
+  }
+  if (callee->kind == InstanceKind::kForeign) {
+    for (Argument& extra : llvm::drop_begin(site.args, args.size())) {
+      args.push_back(ValueOf(body, extra));
+    }
+    return CallForeign(body, *callee, args, site.span);
+  }
+  CheckUniqueArguments(body, function, args);
+  if (site.has_receiver && !callee->result->IsMoveOnly()) {
+    ReachInPlace(body, args.front());
+  }
+  CallExpr* call = body.make.Call(*callee, args, site.span);
+  call->is_accessor = site.is_property;
+  if (call->flow == Flow::kLeaves) {
+    call->flow = FlowAfterStop(body.context, function);
+  }
+  return call;
+}
+
+bool CheckCount(Body& body, const CallSite& site, size_t count) {
+  if (site.args.size() == count) return true;
+  body.context.Error(site.span, "`{0}` takes {1} argument{2}, found {3}",
+                     site.name.text, count - 1, count == 2 ? "" : "s",
+                     site.args.size() - 1);
+  return false;
+}
+
+}  // namespace
+
+CallSite SiteOf(llvm::StringRef name, llvm::ArrayRef<Expr*> args, Span span) {
+  CallSite site = {.name = {name, span}, .span = span};
+  for (Expr* arg : args) site.args.emplace_back(arg);
+  return site;
+}
+
+Expr* CallOneOf(Body& body, const Candidates& candidates, CallSite& site) {
+  std::optional<Match> match = ResolveCall(body, candidates, site);
+  return match ? ApplyMatch(body, *match, site) : body.make.Error(site.span);
+}
+
+Expr* CallLibrary(Body& body, CallSite site) {
+  Candidates candidates;
+  for (const Function* function :
+       Declarations(body.context.function_names, site.name.text)) {
+    if (function->module->is_library) candidates.push_back({function});
+  }
+  return CallOneOf(body, candidates, site);
+}
+
+Expr* CallLibrary(Body& body, llvm::StringRef name, llvm::ArrayRef<Expr*> args,
+                  Span span) {
+  return CallLibrary(body, SiteOf(name, args, span));
+}
+
+const Impl* FindSyntaxImpl(Context& context, const Type* type,
+                           llvm::StringRef trait) {
+  for (bool in_library : {true, false}) {
+    for (const Trait* each : Declarations(context.trait_names, trait)) {
+      if (each->module->is_library != in_library || !each->params.empty()) {
+        continue;
+      }
+      if (AppliedImpl found = FindImpl(context, type, *each)) return found.impl;
+    }
+  }
+  return nullptr;
+}
+
+Expr* CallImpl(Body& body, const Impl& impl, llvm::StringRef method,
+               llvm::ArrayRef<Expr*> args, Span span) {
+  Candidates candidates;
+  for (const Function* function : impl.functions) {
+    if (function->name == method) candidates.push_back({function});
+  }
+  CallSite site = SiteOf(method, args, span);
+  return CallOneOf(body, candidates, site);
+}
+
+Expr* Pass(Body& body, Argument& arg, const Type* type, ast::ParamMode mode) {
+  Expr* value = Coerce(body, ValueOf(body, arg, type), type);
+  if (mode == ast::ParamMode::kSink) return Consume(body, value);
+  if (mode == ast::ParamMode::kInout) {
+    RequireChangeable(body, arg.value);
+    ReachInPlace(body, arg.value);
+  }
+  return value;
+}
+
+Expr* CallClosure(Body& body, CallSite& site) {
+  Instance& callee = *site.args.front().value->type->members.call;
+  if (!CheckCount(body, site, callee.params.size())) {
+    return body.make.Error(site.span);
+  }
+  Statements args;
+  for (auto [arg, param] : llvm::zip(site.args, callee.params)) {
+    args.push_back(Pass(body, arg, param->type, param->mode));
+  }
+  return body.make.Call(callee, args, site.span);
+}
+
+Expr* CallDyn(Body& body, CallSite& site) {
+  const Type* dyn = site.args.front().value->type;
+  std::vector<DynMethod> table = DynMethodsOf(body.context, dyn);
+  auto method = llvm::find_if(table, [&](const DynMethod& each) {
+    return each.syntax->name.text == site.name.text &&
+           each.syntax->params.size() == site.args.size();
+  });
+  if (method == table.end()) return nullptr;
+
+  TypeScope scope = TraitScope(*method->trait, method->trait_args, dyn);
+  Statements args;
+  for (auto [arg, param] : llvm::zip(site.args, method->syntax->params)) {
+    const Type* type =
+        args.empty() ? dyn : ResolveParamType(body.context, scope, param);
+    args.push_back(Pass(body, arg, type, param.mode));
+  }
+  const ast::Type* result = method->syntax->result;
+  return body.make.Op(
+      Operation::kCallDyn,
+      result ? ResolveType(body.context, scope, *result) : body.types.Void(),
+      args, site.span, method - table.begin());
+}
+
+}  // namespace refract::check
