@@ -36,13 +36,16 @@ function(refract_executable name)
 endfunction()
 
 # A GoogleTest program, whose cases CTest names <folder under tests/>/<case>.
-# They run in the root of the checkout.
+# They run in the root of the checkout. PROPERTIES, last, sets theirs in CTest.
 function(refract_unit_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" PROPERTIES)
   add_executable(${name})
-  _refract_add_sources(${name} ${ARGN})
+  _refract_add_sources(${name} ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PRIVATE GTest::gmock GTest::gtest_main)
   file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}/tests"
        "${CMAKE_CURRENT_SOURCE_DIR}")
   gtest_discover_tests(${name} TEST_PREFIX "${folder}/" DISCOVERY_MODE PRE_TEST
-                       WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+                       DISCOVERY_TIMEOUT 60
+                       WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+                       PROPERTIES ${arg_PROPERTIES})
 endfunction()

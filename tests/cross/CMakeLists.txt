@@ -1,7 +1,8 @@
 refract_unit_test(refract_cross_test
   SOURCES coff_test.cpp elf_test.cpp isolation_test.cpp macho_test.cpp
           run_test.cpp support.cpp sysroot_test.cpp wasm_test.cpp
-  DEPS refract_targets)
+  DEPS refract_targets
+  PROPERTIES FIXTURES_REQUIRED wine)
 
 list(JOIN REFRACT_TARGETS "," targets)
 set_property(SOURCE support.cpp PROPERTY COMPILE_DEFINITIONS
