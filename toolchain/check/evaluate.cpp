@@ -1,6 +1,7 @@
 #include "toolchain/check/evaluate.h"
 
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "llvm/ADT/DenseMap.h"
@@ -66,13 +67,16 @@ class Evaluator {
 
   bool IsRunning() const { return state_ == State::kRunning; }
 
+  void Stop(const Expr* at, const std::string& reason) {
+    if (std::exchange(state_, State::kFailed) == State::kFailed) return;
+    Diagnostic& error = context_.Error(
+        span_, "{0} cannot be computed while compiling: {1}", what_, reason);
+    if (calls_ > 0) error.Note(at->span, "that happens here");
+  }
+
   APInt Fail(const Expr* at, const std::string& reason) {
-    if (state_ != State::kFailed) {
-      Diagnostic& error = context_.Error(
-          span_, "{0} cannot be computed while compiling: {1}", what_, reason);
-      if (calls_ > 0) error.Note(at->span, "that happens here");
-    }
-    return Abort();
+    Stop(at, reason);
+    return exact::Of(0);
   }
 
   /// Stops for a reason that has been reported.
@@ -84,7 +88,7 @@ class Evaluator {
   bool Spend(const Expr* at, uint64_t steps) {
     steps_ += steps;
     if (steps_ > limits::kConstSteps) {
-      Fail(at, llvm::formatv("it takes over {0} steps", limits::kConstSteps));
+      Stop(at, llvm::formatv("it takes over {0} steps", limits::kConstSteps));
     }
     return IsRunning();
   }
@@ -123,7 +127,7 @@ class Evaluator {
       case ExprKind::kBlock: {
         const auto& block = *llvm::cast<BlockExpr>(expr);
         for (const Expr* statement : block.statements) {
-          Eval(statement);
+          Perform(statement);
           if (!IsRunning()) break;
         }
         return EvalIfPresent(block.value);
@@ -138,6 +142,8 @@ class Evaluator {
         return exact::Of(0);
     }
   }
+
+  void Perform(const Expr* expr) { std::ignore = Eval(expr); }
 
   APInt EvalIfPresent(const Expr* expr) {
     return expr ? Eval(expr) : exact::Of(0);
@@ -160,7 +166,7 @@ class Evaluator {
                assign && llvm::isa<LocalExpr>(assign->target)) {
       Assign(llvm::cast<LocalExpr>(assign->target)->variable, assign->value);
     } else {
-      Fail(expr, "it needs the running program");
+      Stop(expr, "it needs the running program");
     }
   }
 
@@ -255,7 +261,7 @@ class Evaluator {
     }
     llvm::SaveAndRestore calls(calls_, calls_ + 1);
     std::swap(frame, frame_);
-    Eval(callee.body);
+    Perform(callee.body);
     std::swap(frame, frame_);
     if (state_ == State::kReturn) state_ = State::kRunning;
     return result_;
@@ -263,7 +269,7 @@ class Evaluator {
 
   /// Runs the body once. False if the loop ends.
   bool RunPass(const LoopExpr& loop) {
-    Eval(loop.body);
+    Perform(loop.body);
     if (IsRunning()) return true;
     bool is_jump = state_ == State::kBreak || state_ == State::kContinue;
     if (!is_jump || target_ != &loop) return false;
@@ -281,7 +287,7 @@ class Evaluator {
     APInt step = loop.step ? Eval(loop.step) : exact::Of(1);
     if (!IsRunning()) return;
     if (!step.isStrictlyPositive()) {
-      Fail(loop.step, "a `step` must be positive, found " + exact::Text(step));
+      Stop(loop.step, "a `step` must be positive, found " + exact::Text(step));
       return;
     }
     bool is_downward = !loop.only_upward && exact::Compare(at, end) > 0;

@@ -119,7 +119,7 @@ Typelist::Entry ResolveEntry(Context& context, const Typelist& list,
     context.Error(span, "the sequence `{0}` cannot be an entry of a typelist",
                   entry.set->name);
   } else {
-    if (entry.set) EntriesOf(context, *entry.set);
+    if (entry.set) std::ignore = EntriesOf(context, *entry.set);
     return entry;
   }
   return {.name = entry.name, .type = context.types.Error()};

@@ -157,8 +157,9 @@ void ValidateDeclarations(Context& context) {
   for (const Module& module : program.modules) {
     if (IsUnderCheck(context, module)) ValidateImports(context, module);
   }
-  ForEachOwn(context, program.typelists,
-             [&](const Typelist& list) { EntriesOf(context, list); });
+  ForEachOwn(context, program.typelists, [&](const Typelist& list) {
+    std::ignore = EntriesOf(context, list);
+  });
   ForEachOwn(context, program.traits,
              [&](const Trait& trait) { ValidateTrait(context, trait); });
   ForEachOwn(context, program.type_decls, [&](const TypeDecl& decl) {

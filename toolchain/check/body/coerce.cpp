@@ -25,7 +25,7 @@ const Instance* InstantiateDynMethod(Context& context, const Type* type,
     if (function->name == method.syntax->name.text &&
         function->syntax->params.size() == method.syntax->params.size() &&
         SignatureOf(context, *function).params.size() == applied.args.size()) {
-      return Instantiate(context, *function, {applied.args}, span);
+      return Instantiate(context, *function, {.types = applied.args}, span);
     }
   }
   return nullptr;

@@ -190,8 +190,9 @@ void ReachInPlace(Body& body, Expr* place) {
   }
   const Function& in_place =
       LibraryEntity(body.context.function_names, "valueInPlace");
-  if (Instance* callee = Instantiate(body.context, in_place,
-                                     {call->args[0]->type->args}, call->span)) {
+  if (Instance* callee =
+          Instantiate(body.context, in_place,
+                      {.types = call->args[0]->type->args}, call->span)) {
     call->callee = callee;
   }
   ReachInPlace(body, call->args[0]);

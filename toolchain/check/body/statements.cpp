@@ -28,11 +28,11 @@ void DeclareNestedFunctions(Body& body, const ast::Block& syntax) {
     const auto* nested = llvm::dyn_cast<ast::FunctionStmt>(statement);
     if (!nested) continue;
     if (!block) {
-      block = &context.program.nested_functions.emplace_back(
-          NestedFunctions{.outer = body.nested,
-                          .symbol_prefix = body.NewInnerSymbol(),
-                          .scope = body.instance.scope,
-                          .enclosing = &body.instance});
+      block = &context.program.nested_functions.emplace_back();
+      block->outer = body.nested;
+      block->symbol_prefix = body.NewInnerSymbol();
+      block->scope = body.instance.scope;
+      block->enclosing = &body.instance;
       body.nested = block;
     }
     Function& function = context.program.functions.emplace_back();
