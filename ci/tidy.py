@@ -82,13 +82,15 @@ def digest(path: str) -> str:
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
+def settings_for(inputs: list[str]) -> list[str]:
+    """The .clang-tidy files above any input: a header is named by its own rules."""
+    own = [Path(path) for path in inputs if path.startswith(f"{ROOT}/")]
+    candidates = {folder / ".clang-tidy" for path in own for folder in path.parents}
+    return sorted(str(file) for file in candidates if file.exists())
+
+
 def key_of(unit: Unit, inputs: list[str], version: str) -> str:
-    settings = [
-        str(file)
-        for folder in unit.file.parents
-        if folder.is_relative_to(ROOT) and (file := folder / ".clang-tidy").exists()
-    ]
-    contents = [(path, digest(path)) for path in settings + inputs]
+    contents = [(path, digest(path)) for path in settings_for(inputs) + inputs]
     text = json.dumps(
         [version, unit.arguments, EXTRA_ARGUMENTS, contents], ensure_ascii=False
     )
