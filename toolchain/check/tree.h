@@ -123,8 +123,6 @@ enum class Operation : uint8_t {
   kConvert,
   /// The operand, no longer seen as a variable that could be moved.
   kAlias,
-  /// True, with no run-time test: the end of a pattern that has matched.
-  kMatched,
 
   kSome,
   kIsSome,
