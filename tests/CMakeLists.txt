@@ -11,6 +11,10 @@ configure_file(support/programs.cmake.in programs.cmake @ONLY)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
              "${CMAKE_CURRENT_BINARY_DIR}/programs.cmake")
 
+add_test(NAME support/harness
+         COMMAND "${Python3_EXECUTABLE}"
+                 "${CMAKE_CURRENT_SOURCE_DIR}/support/harness_test.py")
+
 foreach(step start stop)
   add_test(NAME wine/${step}
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/wine.sh" ${step})

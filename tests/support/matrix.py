@@ -12,12 +12,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from program import Program, find_entries
+from program import find_entries, is_refused, read_markers
 from run import ALL_SKIPPED, MODES
 from sdk import HOST, Target, target_names
 
 TESTS = Path(__file__).resolve().parents[1]
 FOLDERS = ["conformance", "syntax", "errors", "language", "memory", "std"]
+IS_FULL = os.environ.get("REFRACT_FULL_MATRIX", "0") not in ("", "0")
+MUTANTS = 5000 if IS_FULL else 200
+MUTANTS_PER_TEST = 100
 
 # These are built for every target on every run; the others take one of
 # `RUN_TARGETS` each, besides the host.
@@ -42,10 +45,10 @@ class Cell(NamedTuple):
     link_only: bool = False
 
 
-def plan(name: str, program: Program, targets: dict[str, Target]) -> Iterator[Cell]:
-    if program.is_refused:
+def plan(name: str, entry: Path, targets: dict[str, Target]) -> Iterator[Cell]:
+    if is_refused(read_markers(entry)):
         yield Cell("refused", [targets[HOST]], ["O0"])
-    elif os.environ.get("REFRACT_FULL_MATRIX", "0") not in ("", "0"):
+    elif IS_FULL:
         for target in targets.values():
             yield Cell(target.name, [target], list(MODES))
     else:
@@ -94,15 +97,23 @@ def declare(name: str, cell: Cell, built: list[str], *run: object) -> Iterator[s
         yield call("set_tests_properties", test, *properties)
 
 
+def declare_mutants(sdk: Path) -> Iterator[str]:
+    mutate = [sys.executable, TESTS / "support/mutate.py", TESTS / "conformance"]
+    for seed in range(0, MUTANTS, MUTANTS_PER_TEST):
+        options = ["--sdk", sdk, "--seed", seed, "--count", MUTANTS_PER_TEST]
+        yield call("add_test", f"mutation/{seed}", *mutate, *options)
+
+
 def main() -> None:
     sdk, built = Path(sys.argv[1]), sys.argv[2].split(",")
     targets = {name: Target(sdk, name) for name in target_names(sdk)}
+    print(*declare_mutants(sdk), sep="\n")
     run = [sys.executable, "-S", TESTS / "support/run.py", "-v", "--sdk", sdk]
     for folder in (TESTS / each for each in FOLDERS if (TESTS / each).exists()):
         for entry in find_entries(folder):
             path = entry.parent if entry.name == "main.psm" else entry.with_suffix("")
             name = str(path.relative_to(TESTS))
-            for cell in plan(name, Program(entry), targets):
+            for cell in plan(name, entry, targets):
                 print(*declare(name, cell, built, *run, entry), sep="\n")
 
 

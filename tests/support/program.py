@@ -32,19 +32,15 @@ class Program:
         self.needs: list[str] = []
         self.stderr: list[str] = []
         self.exit = "0"
-        self.markers: list[Marker] = []
+        self.markers = read_markers(self.entry)
+        self.is_refused = is_refused(self.markers)
 
         for line in read_lines(self.entry):
             if header := HEADER.match(line):
                 self._add_header(header[1], header[2].strip())
-        modules = [self.entry]
         if self.entry.name == "main.psm":
-            modules = sorted(self.entry.parent.rglob("*.psm"))
             for source in sorted(self.entry.parent.glob("*.c")):
                 self.flags += ["--native", str(source)]
-        for module in modules:
-            self.markers += read_markers(module)
-        self.is_refused = any(m.severity == "error" for m in self.markers)
 
     def _add_header(self, key: str, value: str) -> None:
         if not value:
@@ -73,12 +69,20 @@ def read_lines(path: Path) -> list[str]:
     return [line.rstrip() for line in text.split("\n")]
 
 
-def read_markers(path: Path) -> Iterator[Marker]:
-    for number, line in enumerate(read_lines(path), start=1):
-        stands_alone = line.lstrip().startswith("//")
-        for match in MARKER.finditer(line):
-            place = None if stands_alone else number
-            yield Marker(match[1], path, place, (match[2] or "").strip())
+def read_markers(entry: Path) -> list[Marker]:
+    """The markers in all the modules of a program."""
+    is_folder = entry.name == "main.psm"
+    markers = []
+    for path in sorted(entry.parent.rglob("*.psm")) if is_folder else [entry]:
+        for number, line in enumerate(read_lines(path), start=1):
+            place = None if line.lstrip().startswith("//") else number
+            for match in MARKER.finditer(line):
+                markers.append(Marker(match[1], path, place, (match[2] or "").strip()))
+    return markers
+
+
+def is_refused(markers: list[Marker]) -> bool:
+    return any(marker.severity == "error" for marker in markers)
 
 
 def find_entries(path: Path) -> Iterator[Path]:

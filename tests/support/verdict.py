@@ -21,6 +21,7 @@ class Outcome(NamedTuple):
 
 class Diagnostic(NamedTuple):
     severity: str
+    code: str
     file: Path | None
     line: int
     texts: list[str]  # The message, then its notes.
@@ -58,8 +59,8 @@ def read_diagnostics(build: Outcome) -> list[Diagnostic]:
             found[-1].texts.append(record["message"])
         else:
             file = Path(record["file"]) if record["file"] else None
-            texts = [record["message"]]
-            found.append(Diagnostic(record["severity"], file, record["line"], texts))
+            kind = record["severity"], record["code"]
+            found.append(Diagnostic(*kind, file, record["line"], [record["message"]]))
     return found
 
 

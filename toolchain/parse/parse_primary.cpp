@@ -246,9 +246,9 @@ const ast::Expr* Parser::ParseClosure() {
   return Finish(closure);
 }
 
-// The block of a closure or a task, which `return` leaves.
+// The block of a closure or a task, which has no written result type.
 const ast::Block* Parser::ParseValueBlock() {
-  const llvm::SaveAndRestore returns(may_return_value_, true);
+  const llvm::SaveAndRestore returns(may_return_value_, false);
   return ParseBlock();
 }
 
