@@ -15,7 +15,7 @@ namespace refract::lower {
 /// Memory to load from or store to.
 struct Place {
   llvm::Value* address = nullptr;
-  llvm::Align align;
+  llvm::Align align = llvm::Align(1);
   /// From `AliasTags`, or null.
   llvm::MDNode* tag = nullptr;
   /// Whether it holds a proper value whenever it is read, as a field does and

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "llvm/ADT/APSInt.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Support/ErrorHandling.h"
 
