@@ -1,0 +1,10 @@
+# The runtime is compiled for the build machine here, once with each allocator.
+
+set(runtime buffer.c destroy.c failure.c message.c system_posix.c)
+list(TRANSFORM runtime PREPEND "${PROJECT_SOURCE_DIR}/runtime/")
+
+refract_unit_test(refract_runtime_test
+  SOURCES heap_test.cpp soft_float_test.cpp ${runtime}
+          ../../../runtime/heap_lists.c ../../../runtime/soft_float.c)
+refract_unit_test(refract_ledger_test
+  SOURCES ledger_test.cpp ${runtime} ../../../runtime/heap_ledger.c)
