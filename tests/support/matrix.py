@@ -17,7 +17,13 @@ from run import ALL_SKIPPED, MODES
 from sdk import HOST, Target, target_names
 
 TESTS = Path(__file__).resolve().parents[1]
-FOLDERS = ["conformance", "syntax", "errors", "language", "memory", "std"]
+FOLDERS = [
+    *(
+        TESTS / name
+        for name in ["conformance", "syntax", "errors", "language", "memory", "std"]
+    ),
+    TESTS.parent / "examples",
+]
 IS_FULL = os.environ.get("REFRACT_FULL_MATRIX", "0") not in ("", "0")
 MUTANTS = 5000 if IS_FULL else 200
 MUTANTS_PER_TEST = 100
@@ -109,10 +115,10 @@ def main() -> None:
     targets = {name: Target(sdk, name) for name in target_names(sdk)}
     print(*declare_mutants(sdk), sep="\n")
     run = [sys.executable, "-S", TESTS / "support/run.py", "-v", "--sdk", sdk]
-    for folder in (TESTS / each for each in FOLDERS if (TESTS / each).exists()):
+    for folder in filter(Path.exists, FOLDERS):
         for entry in find_entries(folder):
             path = entry.parent if entry.name == "main.psm" else entry.with_suffix("")
-            name = str(path.relative_to(TESTS))
+            name = str(path.relative_to(folder.parent))
             for cell in plan(name, entry, targets):
                 print(*declare(name, cell, built, *run, entry), sep="\n")
 

@@ -54,6 +54,10 @@ class Program:
         else:
             self.exit = value
 
+    def input(self) -> bytes:
+        path = self.entry.with_suffix(".in")
+        return path.read_bytes() if path.exists() else b""
+
     def expected_output(self) -> bytes:
         path = self.entry.with_suffix(".out")
         if path.exists():

@@ -25,14 +25,16 @@ MODES = {f"O{level}": [f"-O{level}"] for level in "0123sz"} | {
 }
 
 
-def execute(command: list[str], folder: Path, seconds: float) -> Outcome:
+def execute(
+    command: list[str], folder: Path, seconds: float, stdin: bytes = b""
+) -> Outcome:
     # Files, since Wine's services inherit a pipe and would keep it open.
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         try:
-            status = subprocess.call(
+            ended = subprocess.run(
                 command,
                 cwd=folder,
-                stdin=subprocess.DEVNULL,
+                input=stdin,
                 stdout=stdout,
                 stderr=stderr,
                 timeout=seconds,
@@ -42,7 +44,9 @@ def execute(command: list[str], folder: Path, seconds: float) -> Outcome:
             raise TestError(f"{name} did not end in {seconds:g} s") from None
         stdout.seek(0)
         stderr.seek(0)
-        return Outcome(status, stdout.read(), stderr.read().decode(errors="replace"))
+        return Outcome(
+            ended.returncode, stdout.read(), stderr.read().decode(errors="replace")
+        )
 
 
 def check_needs(program: Program, target: Target) -> None:
@@ -71,7 +75,8 @@ def test(
 
         empty = scratch / "empty"
         empty.mkdir()
-        run = execute([*target.launcher(), str(output)], empty, options.timeout)
+        launch = [*target.launcher(), str(output)]
+        run = execute(launch, empty, options.timeout, program.input())
         # A program may expect a leak, by quoting the ledger.
         quotes_ledger = any("leaked" in text for text in program.stderr)
         judge_run(program, run, "--verify" in command and not quotes_ledger)
