@@ -1,0 +1,184 @@
+"""Measures an SDK against its goals, and prints the table of docs/benchmarks.md.
+
+The status is 1 if a goal is missed or something fails to work. ci/bench
+installs the tools and calls this.
+"""
+
+import argparse
+import json
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from os import cpu_count, uname
+from pathlib import Path
+from statistics import geometric_mean
+from typing import NamedTuple
+
+from large_program import generate
+from measure import BenchmarkError, Command, run, side_by_side, typical
+
+PROGRAMS = Path(__file__).resolve().parent / "programs"
+HOST = f"{uname().machine}-linux-musl"
+# One for each object format. Zig spells them as Refract does.
+BUILD_TARGETS = [HOST, "x86_64-windows-gnu", "aarch64-macos", "wasm32-wasi"]
+CXX = ["clang++-22", "-std=c++20", "-O3"]
+LARGE_PROGRAM_LINES = 10_000
+
+# A build is over so soon that it takes more runs to give a steady figure.
+BUILD_RUNS_FACTOR = 4
+
+
+class Row(NamedTuple):
+    measure: str
+    detail: str
+    value: float
+    unit: str
+    goal: float | None = None
+
+    def is_missed(self) -> bool:
+        return self.goal is not None and self.value > self.goal
+
+    def __str__(self) -> str:
+        digits = 2 if self.unit == "×" else 1
+        goal = "" if self.goal is None else f"at most {self.goal:g} {self.unit}"
+        goal += ": **missed**" if self.is_missed() else ""
+        result = f"{self.value:.{digits}f} {self.unit}"
+        return f"| {self.measure} | {self.detail} | {result} | {goal} |"
+
+
+def ratio(measure: str, ours: float, theirs: float, goal: float | None = None) -> Row:
+    detail = f"{ours * 1000:.0f} ms against {theirs * 1000:.0f} ms"
+    return Row(measure, detail, ours / theirs, "×", goal)
+
+
+class Benchmarks:
+    """Each public method is one group of rows."""
+
+    def __init__(self, sdk: Path, zig: Path | None, runs: int, scratch: Path) -> None:
+        self._sdk = sdk
+        self._zig = zig
+        self._runs = runs
+        self._scratch = scratch
+        self._output = scratch / "program"
+        self.left_out: list[str] = []
+
+    def _build(self, source: Path, *options: str, sdk: Path | None = None) -> Command:
+        refract = (sdk or self._sdk) / "bin/refract"
+        return [refract, "build", source, "-o", self._output, *options]
+
+    def build_time(self) -> Iterator[Row]:
+        if not self._zig:
+            self.left_out.append("build times, for want of zig")
+            return
+        listed = json.loads(run([self._sdk / "bin/refract", "targets", "--json"])[1])
+        installed = [target["name"] for target in listed if target["installed"]]
+        for target in BUILD_TARGETS:
+            if target not in installed:
+                self.left_out.append(f"build time for {target}, which the SDK lacks")
+                continue
+            ours = self._build(PROGRAMS / "hello.psm", "--target", target)
+            theirs: Command = [
+                *(self._zig, "cc", "-O2", "-target", target),
+                *(PROGRAMS / "hello.c", "-o", self._scratch / "twin"),
+            ]
+            side_by_side(ours, theirs, 2)  # Zig builds its C library at first.
+            a, b = side_by_side(ours, theirs, self._runs * BUILD_RUNS_FACTOR)
+            row = ratio(f"Build a hello for `{target}`", a.wall, b.wall, 0.8)
+            yield row._replace(detail=f"{row.detail}; CPU time {a.cpu / b.cpu:.2f} ×")
+
+    def first_build(self) -> Iterator[Row]:
+        firsts, seconds = [], []
+        for _ in range(self._runs):
+            with tempfile.TemporaryDirectory(dir=self._scratch) as home:
+                sdk = Path(home) / "sdk"
+                shutil.copytree(self._sdk, sdk, symlinks=True)
+                build = self._build(PROGRAMS / "hello.psm", sdk=sdk)
+                command: Command = ["env", "-i", f"HOME={home}", *build]
+                firsts.append(run(command)[0])
+                seconds.append(run(command)[0])
+        first, second = typical(firsts), typical(seconds)
+        yield ratio("First build against the second", first.wall, second.wall, 1.5)
+
+    def run_time(self) -> Iterator[Row]:
+        ratios = []
+        for source in sorted(PROGRAMS.glob("*.cpp")):
+            twin = self._scratch / "twin"
+            run(self._build(source.with_suffix(".psm")))
+            run([*CXX, source, "-o", twin])
+            printed, expected = run([self._output])[1], run([twin])[1]
+            if printed != expected:
+                raise BenchmarkError(f"{source.stem}: {printed!r} is not {expected!r}")
+            ours, theirs = side_by_side([self._output], [twin], self._runs)
+            ratios.append(ours.cpu / theirs.cpu)
+            yield ratio(f"Run `{source.stem}`", ours.cpu, theirs.cpu)
+        yield Row(
+            "Run time against C++", "geometric mean", geometric_mean(ratios), "×", 1.5
+        )
+
+    def size(self) -> Iterator[Row]:
+        run(self._build(PROGRAMS / "hello.psm", "--target", HOST))
+        size = self._output.stat().st_size
+        yield Row("Size of a static hello", f"{size:,} bytes", size / 1e3, "KB", 24)
+
+    def memory(self) -> Iterator[Row]:
+        source = self._scratch / "large.psm"
+        source.write_text(generate(LARGE_PROGRAM_LINES))
+        cost, _ = run(self._build(source, "-O0"))
+        run([self._output])
+        measure = f"Peak memory, {LARGE_PROGRAM_LINES:,} lines at `-O0`"
+        detail = f"in {cost.cpu:.2f} s of CPU time"
+        yield Row(measure, detail, cost.peak_bytes / 1e6, "MB", 200)
+
+
+GROUPS = {
+    "build-time": Benchmarks.build_time,
+    "first-build": Benchmarks.first_build,
+    "run-time": Benchmarks.run_time,
+    "size": Benchmarks.size,
+    "memory": Benchmarks.memory,
+}
+
+
+def describe_machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"{model[1] if model else uname().machine}, {cpu_count()} cores"
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--sdk", type=Path, required=True, metavar="DIR")
+    add("--zig", type=Path, metavar="FILE", help="without it, no build times")
+    add("--runs", type=int, default=7, metavar="N", help="of each program")
+    add("--only", action="append", choices=GROUPS, help="may be repeated")
+    options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    if not (options.sdk / "bin/refract").is_file():
+        parser.error(f"there is no {options.sdk}/bin/refract")
+    return options
+
+
+def main() -> int:
+    options = parse_options()
+    missed = False
+    print("| Measure | Readings | Result | Goal |\n|---|---|---|---|", flush=True)
+    with tempfile.TemporaryDirectory(prefix="refract-bench-") as scratch:
+        benchmarks = Benchmarks(options.sdk, options.zig, options.runs, Path(scratch))
+        for group in options.only or GROUPS:
+            for row in GROUPS[group](benchmarks):
+                print(row, flush=True)
+                missed |= row.is_missed()
+    print(f"\nMeasured on {describe_machine()}.")
+    for what in benchmarks.left_out:
+        print(f"Left out: {what}.")
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (BenchmarkError, OSError) as error:
+        sys.exit(f"error: {error}")
