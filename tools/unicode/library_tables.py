@@ -65,7 +65,9 @@ def case_maps(database: Database) -> dict[str, CaseMap]:
         return {code: scalars(text) for code, text in database.column(index).items()}
 
     maps = {"lower": simple(13), "title": simple(12) | simple(14), "upper": simple(12)}
-    for code, *mappings, condition in (r[:5] for r in database.records("SpecialCasing")):
+    for code, *mappings, condition in (
+        r[:5] for r in database.records("SpecialCasing")
+    ):
         if not condition:
             for target, mapping in zip(maps.values(), mappings, strict=True):
                 target[int(code, 16)] = scalars(mapping)
@@ -130,7 +132,9 @@ def cluster_classes(database: Database) -> dict[int, str]:
     return {code: name for name, codes in members.items() for code in codes}
 
 
-def table(name: str, about: str, digits: list[int], rows: Iterable) -> str:
+def table(
+    name: str, about: str, digits: list[int], rows: Iterable[Iterable[int]]
+) -> str:
     """Declares an array, with `digits` hexadecimal digits for each field."""
     entries = {0}
     for row in rows:
@@ -215,7 +219,10 @@ def main() -> int:
         f"{database.version}.\n"
         f"// The data is {database.notice}; see tools/unicode/LICENSE for its terms.\n"
     )
-    for name, module in ("unicode_case", case_module), ("unicode_tables", tables_module):
+    for name, module in (
+        ("unicode_case", case_module),
+        ("unicode_tables", tables_module),
+    ):
         path = STD / f"{name}.psm"
         text = "\n".join([heading, *module(database)])
         if not options.check:
