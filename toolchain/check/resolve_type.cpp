@@ -333,9 +333,13 @@ const Type* ApplyType(Context& context, const TypeScope& scope,
   const Type* type = context.types.Named(decl, args);
   if (args.empty() || type->IsError() || type->is_pattern) return type;
   if (IsTooLarge(type) || decl.instance_count > limits::kInstances) {
+    // Inside a generic function, it is that function's recursion that grows.
+    const Instance* current = context.current;
+    const Entity* culprit = &decl;
+    if (current && current->caller) culprit = current->function;
     context
-        .Error(decl.module->is_library ? span : decl.span,
-               "the type arguments of `{0}` grow without end", decl.full_name)
+        .Error(culprit->module->is_library ? span : culprit->span,
+               "the type arguments of `{0}` grow without end", culprit->name)
         .Note({}, "they may nest {0} deep, in at most {1} instances",
               limits::kGenericDepth, limits::kInstances);
     return context.types.Error();

@@ -43,10 +43,12 @@ std::string IntegerName(const Type* type) {
 }
 
 std::string Spell(const Type* type, bool unique) {
-  std::string args = llvm::join(
-      llvm::map_range(type->args,
-                      [&](const Type* arg) { return Spell(arg, unique); }),
-      ", ");
+  std::string args;
+  llvm::ListSeparator comma;
+  for (const Type* arg : type->args) {
+    args += llvm::StringRef(comma);
+    args += Spell(arg, unique);
+  }
   auto applied = [&](const Entity& entity, llvm::StringRef name) {
     return (unique ? entity.module->path + "." : "") + name.str() +
            (args.empty() ? "" : "<" + args + ">");

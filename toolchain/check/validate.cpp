@@ -31,10 +31,7 @@ void ValidateBound(Context& context, const TypeScope& scope,
 void ValidateProperty(Context& context, const Function& function) {
   const ast::FunctionDecl& syntax = *function.syntax;
   const Type* result = SignatureOf(context, function).result;
-  if (syntax.params.size() != 1 || syntax.params[0].is_pack || !syntax.result) {
-    context.Error(function.span,
-                  "a property has exactly one parameter, and a result");
-  } else if (result->IsMoveOnly()) {
+  if (result->IsMoveOnly()) {
     context
         .Error(syntax.result->span, "a property cannot give an owned `{0}`",
                result)
@@ -46,11 +43,7 @@ void ValidateMarkers(Context& context, const Function& function) {
   const ast::Markers& markers = function.syntax->markers;
   const ast::Placement& placement = markers.placement;
   if (markers.is_async) context.Refuse(function.span, "`async` functions");
-  if (function.impl && (placement.is_export || !placement.section.empty() ||
-                        placement.align != 0 || markers.is_naked)) {
-    context.Error(function.span,
-                  "a method takes no `export`, `naked`, `section` or `align`");
-  } else if (markers.is_naked) {
+  if (markers.is_naked) {
     context.Refuse(function.span, "`naked` functions");
   } else if (placement.is_export &&
              (function.block || IsTemplate(context, function))) {
@@ -209,19 +202,13 @@ void ValidateFunctions(Context& context,
 void ValidateParamNames(Context& context, const Module& module,
                         ast::List<ast::Param> params) {
   llvm::StringSet<> names;
-  bool after_pack = false;
   for (const ast::Param& param : params) {
     const ast::Name& name = param.name;
     RefuseReservedName(context, module, name);
-    if (!param.type && !names.empty()) {
-      context.Error(name.span, "`self` must be the first parameter");
-    } else if (!names.insert(name.text).second && name.text != "_") {
+    if (!names.insert(name.text).second && name.text != "_") {
       context.Error(name.span, "the parameter `{0}` is declared twice",
                     name.text);
-    } else if (after_pack && !param.is_pack) {
-      context.Error(name.span, "only another pack may follow a pack");
     }
-    after_pack |= param.is_pack;
   }
 }
 

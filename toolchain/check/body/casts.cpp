@@ -5,9 +5,6 @@
 
 #include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Error.h"
-#include "llvm/Support/Regex.h"
 #include "toolchain/check/body/expressions.h"
 #include "toolchain/check/body/literals.h"
 #include "toolchain/check/calls/apply.h"
@@ -97,23 +94,17 @@ class Caster {
     return Cast(make_.Scalar(roomy, *value, span_), to);
   }
 
-  /// Parses a string literal now.
+  /// Parses a string literal now, as the library would at run time.
   Expr* ParseLiteral(llvm::StringRef text, const Type* to) {
     if (to->Is(TypeKind::kBool)) {
-      if (text == "true" || text == "false") {
-        return make_.Bool(text == "true", span_);
+      if (text.equals_insensitive("true") || text.equals_insensitive("false")) {
+        return make_.Bool(text.equals_insensitive("true"), span_);
       }
     } else if (to->Is(TypeKind::kFloat)) {
-      static const llvm::Regex kDecimal(
-          "^[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?$");
-      if (kDecimal.match(text)) {
-        APFloat value(SemanticsOf(to));
-        llvm::cantFail(
-            value.convertFromString(text, APFloat::rmNearestTiesToEven));
-        if (value.isFinite()) return FloatConstant(body_, to, value, span_);
+      if (std::optional<APFloat> value = ParseFloat(text, to)) {
+        return FloatConstant(body_, to, *value, span_);
       }
-    } else if (std::optional<APInt> value = ParseInteger(text);
-               value && exact::Fits(*value, to)) {
+    } else if (std::optional<APInt> value = ParseInteger(text, to)) {
       return make_.Scalar(to, *value, span_);
     }
     return body_.Fail(span_, "this text is not a value of `{0}`", to);
@@ -134,15 +125,6 @@ class Caster {
   }
 
  private:
-  static std::optional<APInt> ParseInteger(llvm::StringRef text) {
-    bool is_negative = text.consume_front("-");
-    if (!is_negative) text.consume_front("+");
-    if (text.empty() || !llvm::all_of(text, llvm::isDigit)) return std::nullopt;
-    ast::IntExpr digits;
-    digits.digits = text;
-    return ExactValue({&digits, is_negative});
-  }
-
   /// The number of an enum, `Bool` or `Char`.
   Expr* AsInteger(Expr* value) {
     const Type* type = value->type;

@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/Regex.h"
 #include "toolchain/base/limits.h"
 #include "toolchain/check/exact.h"
 
@@ -117,6 +118,39 @@ llvm::APFloat NearestValue(const NumberLiteral& literal, const Type* type) {
       llvm::cast<ast::FloatExpr>(literal.magnitude)->text,
       llvm::APFloat::rmNearestTiesToEven));
   return literal.is_negative ? -value : value;
+}
+
+std::optional<llvm::APInt> ParseInteger(llvm::StringRef text,
+                                        const Type* type) {
+  bool is_negative = type->is_signed && text.consume_front("-");
+  if (!is_negative) text.consume_front("+");
+  if (text.empty() || !llvm::all_of(text, llvm::isDigit)) return std::nullopt;
+  ast::IntExpr digits;
+  digits.digits = text;
+  std::optional<llvm::APInt> value = ExactValue({&digits, is_negative});
+  return value && exact::Fits(*value, type) ? value : std::nullopt;
+}
+
+std::optional<llvm::APFloat> ParseFloat(llvm::StringRef text,
+                                        const Type* type) {
+  bool is_negative = text.consume_front("-");
+  if (!is_negative) text.consume_front("+");
+  std::string digits = text.lower();
+  auto is = [&](const char* form) { return llvm::Regex(form).match(digits); };
+  const llvm::fltSemantics& semantics = SemanticsOf(type);
+  if (is("^inf(inity)?$")) return llvm::APFloat::getInf(semantics, is_negative);
+  if (is(R"(^nan(\([a-z0-9_]*\))?$)")) {
+    return llvm::APFloat::getNaN(semantics, is_negative);
+  }
+  if (is(R"(^0x([0-9a-f]+\.?[0-9a-f]*|\.[0-9a-f]+)(p[-+]?[0-9]+)?$)")) {
+    if (!llvm::is_contained(digits, 'p')) digits += "p0";
+  } else if (!is(R"(^([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?$)")) {
+    return std::nullopt;
+  }
+  llvm::APFloat value(semantics, digits);
+  // Text for a finite number has to fit.
+  if (value.isInfinity()) return std::nullopt;
+  return is_negative ? -value : value;
 }
 
 Expr* CheckNumberLiteral(Body& body, const NumberLiteral& literal,

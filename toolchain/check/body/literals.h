@@ -30,6 +30,11 @@ std::optional<llvm::APInt> ExactValue(const NumberLiteral& literal);
 /// The nearest value of the float type `type` to a float literal.
 llvm::APFloat NearestValue(const NumberLiteral& literal, const Type* type);
 
+/// Text as a number of `type`, by the rules of the library's `parseInt` and
+/// `parseFloat`.
+std::optional<llvm::APInt> ParseInteger(llvm::StringRef text, const Type* type);
+std::optional<llvm::APFloat> ParseFloat(llvm::StringRef text, const Type* type);
+
 Expr* CheckNumberLiteral(Body& body, const NumberLiteral& literal,
                          const Type* hint, Span span);
 

@@ -295,7 +295,8 @@ PatternTree CheckArmPattern(Body& body, const ast::Pattern& syntax,
 
 PatternTree CheckLetPattern(Body& body, const ast::Pattern& syntax,
                             Expr* subject) {
-  if (const auto* binding = llvm::dyn_cast<ast::BindingPattern>(&syntax)) {
+  if (const auto* binding = llvm::dyn_cast<ast::BindingPattern>(&syntax);
+      binding && binding->name.text != "_") {
     return PatternChecker(body).RunOnOptional(*binding, subject);
   }
   PatternTree tree = PatternChecker(body).Run(syntax, subject);

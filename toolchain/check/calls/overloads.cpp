@@ -127,10 +127,13 @@ void BreakTies(Body& body, std::vector<Match>& matches) {
 
   // Of equal templates, and of one C function's declarations, the first wins.
   const Function& first = *matches.front().function;
-  if ((first.syntax->is_extern || IsTemplate(context, first)) &&
-      llvm::all_of(matches, [&](const Match& match) {
-        return match.function->trait() == first.trait();
-      })) {
+  // Where two of the library's traits share a method, their impls agree.
+  bool is_library_trait = first.module->is_library && first.trait();
+  bool is_one_trait = llvm::all_of(matches, [&](const Match& match) {
+    return match.function->trait() == first.trait();
+  });
+  if (is_library_trait || (is_one_trait && (first.syntax->is_extern ||
+                                            IsTemplate(context, first)))) {
     matches.resize(1);
   }
 }
