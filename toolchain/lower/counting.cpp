@@ -13,7 +13,11 @@ using mir::TypeKind;
 
 /// The none of an optional counts as a null reference of what it would hold.
 const mir::Type& Unwrapped(const mir::Type& type) {
-  return type.kind == TypeKind::kOptional ? Unwrapped(*type.element) : type;
+  const mir::Type* held = &type;
+  while (held->kind == TypeKind::kOptional) {
+    held = held->element;
+  }
+  return *held;
 }
 
 llvm::Value* BlockOf(const mir::Type& type, const Value& value) {
