@@ -14,6 +14,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringMap.h"
 #include "targets/target.h"
 #include "toolchain/base/diagnostics.h"
 #include "toolchain/check/check.h"
@@ -103,7 +104,10 @@ struct Context {
   NameTable<Global> associated_constants;
   /// Free functions, methods and properties.
   NameTable<const Function> function_names;
-  NameTable<const Function> type_function_names;
+  /// The same, by the type of a bare `self`.
+  llvm::StringMap<ByTarget<Function>> methods;
+  /// Those that are called through their type.
+  llvm::StringMap<ByTarget<Function>> type_functions;
 
   using InstanceKey =
       std::tuple<const Function*, TypeList, llvm::SmallVector<uint32_t, 1>>;

@@ -137,13 +137,17 @@ class Declarer {
     if (const auto* as_enum = llvm::dyn_cast<ast::EnumDecl>(&syntax)) {
       type.enum_syntax = as_enum;
       type.params = DeclareGenerics(context_, as_enum->generics);
-      type.has_payload = llvm::any_of(
-          as_enum->variants,
-          [](const ast::Variant& variant) { return !variant.fields.empty(); });
+      for (auto [position, variant] : llvm::enumerate(as_enum->variants)) {
+        type.positions.try_emplace(variant.name.text, position);
+        type.has_payload |= !variant.fields.empty();
+      }
       return type;
     }
     type.struct_syntax = llvm::cast<ast::StructDecl>(&syntax);
     type.params = DeclareGenerics(context_, type.struct_syntax->generics);
+    for (auto [position, field] : llvm::enumerate(type.struct_syntax->fields)) {
+      type.positions.try_emplace(field.name.text, position);
+    }
     for (const ast::StructDecl* nested : type.struct_syntax->nested) {
       if (FindNested(type, nested->name.text)) {
         context_.Error(nested->name.span, "`{0}` is declared twice",
@@ -162,9 +166,14 @@ class Declarer {
     function.syntax = &syntax;
     function.impl = impl;
     if (impl) impl->functions.push_back(&function);
-    (function.IsTypeLevel() ? context_.type_function_names
-                            : context_.function_names)[function.name]
-        .push_back(&function);
+    if (function.IsTypeLevel()) {
+      context_.type_functions[function.name].Add(impl->target->decl, &function);
+      return function;
+    }
+    context_.function_names[function.name].push_back(&function);
+    bool has_self = impl && !syntax.params.empty() && !syntax.params[0].type;
+    context_.methods[function.name].Add(has_self ? impl->target->decl : nullptr,
+                                        &function);
     return function;
   }
 
@@ -179,6 +188,7 @@ class Declarer {
         impl.trait = ref.trait;
         impl.trait_args = ref.args;
         ref.trait->impls.push_back(&impl);
+        ref.trait->impls_by_target.Add(impl.target->decl, &impl);
       }
     }
 

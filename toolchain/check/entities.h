@@ -100,11 +100,34 @@ struct TypeDecl : Entity {
   std::vector<GenericParam> params;
   const TypeDecl* owner = nullptr;
   std::vector<const TypeDecl*> nested;
+  /// Of each field or variant, by its name.
+  llvm::DenseMap<llvm::StringRef, uint32_t> positions;
   bool has_payload = false;
   bool is_tuple = false;
   mutable unsigned instance_count = 0;
 
   bool IsCodeset() const { return enum_syntax && enum_syntax->is_codeset; }
+};
+
+/// Members of impls, kept by the struct or enum that each impl is for, so that
+/// a search does not slow down as a program gains types.
+template <typename T>
+class ByTarget {
+ public:
+  /// With a null `decl`, the item may suit any type.
+  void Add(const TypeDecl* decl, const T* item) {
+    items_[decl].push_back(item);
+  }
+
+  /// Those that may suit a type of `decl`, which is null for a built-in type.
+  llvm::SmallVector<const T*> For(const TypeDecl* decl) const {
+    llvm::SmallVector<const T*> found = items_.lookup(nullptr);
+    if (decl) found.append(items_.lookup(decl));
+    return found;
+  }
+
+ private:
+  llvm::DenseMap<const TypeDecl*, llvm::SmallVector<const T*>> items_;
 };
 
 /// The bounds that only `unsafe module`s can name, which no impl could express.
@@ -116,6 +139,7 @@ struct Trait : Entity {
   TypeClass type_class = TypeClass::kNone;
   std::vector<GenericParam> params;
   std::vector<const Impl*> impls;
+  ByTarget<Impl> impls_by_target;
 };
 
 struct Typelist : Entity {

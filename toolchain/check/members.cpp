@@ -155,7 +155,28 @@ void CompleteEnum(Context& context, const TypeScope& scope, const Type* type) {
   }
 }
 
+std::optional<uint32_t> FindMember(const Type* type, llvm::StringRef name,
+                                   size_t known) {
+  if (known == 0) return std::nullopt;
+  auto found = type->decl->positions.find(name);
+  if (found == type->decl->positions.end() || found->second >= known) {
+    return std::nullopt;
+  }
+  return found->second;
+}
+
 }  // namespace
+
+std::optional<uint32_t> FindField(Context& context, const Type* type,
+                                  llvm::StringRef name) {
+  if (!type->Is(TypeKind::kStruct)) return std::nullopt;
+  return FindMember(type, name, MembersOf(context, type).fields.size());
+}
+
+std::optional<uint32_t> FindVariant(Context& context, const Type* type,
+                                    llvm::StringRef name) {
+  return FindMember(type, name, MembersOf(context, type).variants.size());
+}
 
 const Members& MembersOf(Context& context, const Type* type) {
   Members& members = type->members;

@@ -14,15 +14,12 @@ namespace refract::check {
 /// the variants of a type that no program can name.
 const Members& MembersOf(Context& context, const Type* type);
 
-/// The position of the field or variant called `name`.
-template <typename T>
-std::optional<uint32_t> PositionOf(const std::vector<T>& members,
-                                   llvm::StringRef name) {
-  for (uint32_t i = 0; i < members.size(); ++i) {
-    if (members[i].name == name) return i;
-  }
-  return std::nullopt;
-}
+/// The position of a struct's field or an enum's variant. There is none while
+/// the type's own members are being worked out.
+std::optional<uint32_t> FindField(Context& context, const Type* type,
+                                  llvm::StringRef name);
+std::optional<uint32_t> FindVariant(Context& context, const Type* type,
+                                    llvm::StringRef name);
 
 /// An upper bound on the bytes that a field or element of `type` takes. A
 /// struct counts in full only once its members are known.

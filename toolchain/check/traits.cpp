@@ -330,7 +330,7 @@ AppliedImpl FindImpl(Context& context, const Type* type, const Trait& trait,
                       impl.target->weight);
   };
   AppliedImpl best;
-  for (const Impl* impl : trait.impls) {
+  for (const Impl* impl : trait.impls_by_target.For(type->decl)) {
     TypeList impl_args;
     if ((!best || rank(*impl) > rank(*best.impl)) &&
         Applies(context, *impl, type, args, impl_args)) {

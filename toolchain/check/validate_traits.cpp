@@ -194,11 +194,13 @@ class Conformance {
     if (impl_.params.empty()) {
       holds = Implements(context_, impl_.target, *needed.trait, needed.args);
     } else {
-      holds = impl_.target->Is(TypeKind::kParam) ||
-              llvm::any_of(needed.trait->impls, [&](const Impl* other) {
-                TypeList args(other->params.size(), nullptr);
-                return Unify(other->target, impl_.target, args);
-              });
+      holds =
+          impl_.target->Is(TypeKind::kParam) ||
+          llvm::any_of(needed.trait->impls_by_target.For(impl_.target->decl),
+                       [&](const Impl* other) {
+                         TypeList args(other->params.size(), nullptr);
+                         return Unify(other->target, impl_.target, args);
+                       });
     }
     if (holds) return;
     context_.Error(span_,

@@ -219,12 +219,7 @@ Expr* MakeStruct(Body& body, const Path& path,
 }
 
 uint32_t VariantIndex(const Path& path, llvm::StringRef name) {
-  ast::List<ast::Variant> variants = path.decl->enum_syntax->variants;
-  return llvm::find_if(variants,
-                       [&](const ast::Variant& variant) {
-                         return variant.name.text == name;
-                       }) -
-         variants.begin();
+  return path.decl->positions.lookup(name);
 }
 
 Expr* BuildVariant(Body& body, const Path& path, uint32_t index,
@@ -341,7 +336,7 @@ Expr* CheckTuple(Body& body, const ast::TupleExpr& syntax, const Type* hint) {
 
 bool HasVariant(const Path& path, llvm::StringRef name) {
   return path.decl && path.decl->enum_syntax &&
-         VariantIndex(path, name) < path.decl->enum_syntax->variants.size();
+         path.decl->positions.contains(name);
 }
 
 Expr* MakeVariant(Body& body, const Path& path, const ast::Name& name,

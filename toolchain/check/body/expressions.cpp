@@ -152,13 +152,11 @@ Expr* CheckMember(Body& body, const ast::MemberExpr& syntax, const Type* hint) {
 
   Expr* object = ValueOf(body, site.args[0]);
   const Type* type = object->type;
-  if (type->Is(TypeKind::kStruct)) {
-    if (auto index =
-            PositionOf(MembersOf(body.context, type).fields, syntax.name.text);
-        index && !IsLibrarySecret(body, type, *index)) {
-      return ReadField(body, object, *index, syntax.name, syntax.span);
-    }
-  } else if (type->IsArrayOrView()) {
+  if (auto index = FindField(body.context, type, syntax.name.text);
+      index && !IsLibrarySecret(body, type, *index)) {
+    return ReadField(body, object, *index, syntax.span);
+  }
+  if (type->IsArrayOrView()) {
     if (Expr* member = CheckArrayMember(body, object, syntax)) return member;
   }
   return CallMethod(body, site);
@@ -271,9 +269,8 @@ bool CheckFieldVisible(Body& body, const Type* type, uint32_t index,
   return false;
 }
 
-Expr* ReadField(Body& body, Expr* object, uint32_t index, const ast::Name& name,
-                Span span) {
-  CheckFieldVisible(body, object->type, index, name.span);
+Expr* ReadField(Body& body, Expr* object, uint32_t index, Span span) {
+  CheckFieldVisible(body, object->type, index, span);
   Expr* field = body.make.Field(object, index, span);
   if (!field->type->IsMoveOnly()) ReachInPlace(body, field);
   return field;

@@ -28,8 +28,7 @@ Expr* CheckInitialValue(Body& body, const ast::Expr& syntax,
                         const Type* written);
 
 /// Field `index` of `object`, if the file may see it.
-Expr* ReadField(Body& body, Expr* object, uint32_t index, const ast::Name& name,
-                Span span);
+Expr* ReadField(Body& body, Expr* object, uint32_t index, Span span);
 
 /// Reports a field that the file may not see.
 bool CheckFieldVisible(Body& body, const Type* type, uint32_t index, Span span);

@@ -16,6 +16,14 @@ namespace {
 
 using ast::BinaryOp;
 
+std::optional<uint32_t> FindPayload(const Variant& variant,
+                                    llvm::StringRef name) {
+  for (auto [position, field] : llvm::enumerate(variant.fields)) {
+    if (field.name == name) return position;
+  }
+  return std::nullopt;
+}
+
 class PatternChecker {
  public:
   explicit PatternChecker(Body& body) : body_(body) {}
@@ -145,7 +153,7 @@ class PatternChecker {
       return std::nullopt;
     }
     std::optional<uint32_t> variant =
-        PositionOf(MembersOf(body_.context, type).variants, name.text);
+        FindVariant(body_.context, type, name.text);
     if (!variant) {
       Fail(name.span, "`{0}` is used in its own declaration", type);
       return std::nullopt;
@@ -187,8 +195,7 @@ class PatternChecker {
       Expr* payload = body_.make.Error(syntax.span);
       if (declared) {
         std::optional<uint32_t> index =
-            syntax.braced ? PositionOf(declared->fields, field.field.text)
-                          : position;
+            syntax.braced ? FindPayload(*declared, field.field.text) : position;
         payload = index
                       ? PayloadOf(body_, subject, *variant, *index, syntax.span)
                       : Fail(field.field.span, "`{0}` has no field `{1}`",
@@ -241,10 +248,8 @@ class Destructurer {
   Expr* FieldOf(Expr* object, const ast::Name& name) {
     const Type* type = object->type;
     if (type->IsError()) return object;
-    if (auto index =
-            PositionOf(MembersOf(body_.context, type).fields, name.text);
-        index && type->Is(TypeKind::kStruct)) {
-      return ReadField(body_, object, *index, name, name.span);
+    if (auto index = FindField(body_.context, type, name.text)) {
+      return ReadField(body_, object, *index, name.span);
     }
     return body_.Fail(name.span, "`{0}` has no field `{1}`", type, name.text);
   }

@@ -12,16 +12,20 @@
 namespace refract::check {
 namespace {
 
-bool HasMethod(Body& body, const Type* type, llvm::StringRef name) {
-  return llvm::any_of(
-      Declarations(body.context.function_names, name), [&](auto* function) {
-        return function->impl && IsImplOf(*function->impl, {.type = type});
-      });
+/// Those of the impls' `functions` that belong to the type `path`.
+Candidates FindOnType(Body& body, const ByTarget<Function>& functions,
+                      const Path& path) {
+  return FindQualified(body, functions.For(path.decl),
+                       [&](const Function& each) {
+                         return each.impl && IsImplOf(*each.impl, path);
+                       });
 }
 
 bool IsCallable(Body& body, const Type* type) {
   return type->Is(TypeKind::kClosure) || type->IsError() ||
-         (type->decl && HasMethod(body, type, "call"));
+         !FindOnType(body, body.context.methods["call"],
+                     {.type = type, .decl = type->decl})
+              .empty();
 }
 
 /// Calls that the first argument's type answers by itself. Null for any other.
@@ -56,17 +60,14 @@ Expr* CallValue(Body& body, Expr* callee, CallSite& site) {
 
 Expr* CallOnType(Body& body, const Path& path, CallSite& site) {
   if (path.IsError()) return body.make.Error(site.span);
-  auto is_own = [&](const Function& function) {
-    return function.impl && IsImplOf(*function.impl, path);
-  };
-  Candidates candidates = FindQualified(body, body.context.type_function_names,
-                                        site.name.text, is_own);
+  Context& context = body.context;
+  Candidates candidates =
+      FindOnType(body, context.type_functions[site.name.text], path);
   if (candidates.empty() && HasVariant(path, site.name.text)) {
     return MakeVariant(body, path, site.name, site.args, site.hint, site.span);
   }
   if (candidates.empty()) {
-    candidates = FindQualified(body, body.context.function_names,
-                               site.name.text, is_own);
+    candidates = FindOnType(body, context.methods[site.name.text], path);
   }
   if (candidates.empty()) return ReportNoMember(body, path, site.name);
   site.self = path.type;
@@ -103,7 +104,7 @@ Expr* CallOnTrait(Body& body, const Trait& trait, CallSite& site) {
   return CallOneOf(
       body,
       FindQualified(
-          body, body.context.function_names, site.name.text,
+          body, Declarations(body.context.function_names, site.name.text),
           [&](const Function& function) { return function.trait() == &trait; }),
       site);
 }
@@ -111,7 +112,7 @@ Expr* CallOnTrait(Body& body, const Trait& trait, CallSite& site) {
 Expr* CallInModules(Body& body, const Path& path, const ast::Expr& callee,
                     CallSite& site) {
   Candidates candidates = FindQualified(
-      body, body.context.function_names, site.name.text,
+      body, Declarations(body.context.function_names, site.name.text),
       [&](const Function& function) {
         return llvm::is_contained(path.modules, function.module->whole);
       });
@@ -235,21 +236,21 @@ Expr* CheckCall(Body& body, const ast::CallExpr& syntax, const Type* hint) {
 }
 
 Expr* CallMethod(Body& body, CallSite& site) {
-  Candidates candidates = FindCandidates(body, site.name.text);
   Argument& receiver = site.args.front();
-  if (receiver.IsOpen()) return CallOneOf(body, candidates, site);
+  if (receiver.IsOpen()) {
+    return CallOneOf(body, FindMethods(body, site.name.text, nullptr), site);
+  }
 
   Expr* value = ValueOf(body, receiver);
   const Type* type = value->type;
   if (Expr* call = CallOnValue(body, site)) return call;
-  if (!site.is_property && type->Is(TypeKind::kStruct)) {
-    const std::vector<Field>& fields = MembersOf(body.context, type).fields;
-    if (std::optional<uint32_t> field = PositionOf(fields, site.name.text);
-        field && fields[*field].type->Is(TypeKind::kClosure)) {
-      receiver = Argument(ReadField(body, value, *field, site.name, site.span));
-      return CallClosure(body, site);
-    }
+  if (auto field = FindField(body.context, type, site.name.text);
+      field && !site.is_property &&
+      type->members.fields[*field].type->Is(TypeKind::kClosure)) {
+    receiver = Argument(ReadField(body, value, *field, site.span));
+    return CallClosure(body, site);
   }
+  Candidates candidates = FindMethods(body, site.name.text, type->decl);
   if (site.name.text == "expect" && !site.is_property) {
     if (Expr* call = CallIntrinsic(body, candidates, site)) return call;
   }

@@ -45,6 +45,30 @@ bool IsDisplaced(Body& body, const Function& foreign,
   });
 }
 
+/// The functions called `name` in the innermost block that has one, and then
+/// those `declared` at top level.
+Candidates Gather(Body& body, llvm::StringRef name,
+                  llvm::ArrayRef<const Function*> declared) {
+  Candidates candidates;
+  for (const NestedFunctions* block = body.nested; block && candidates.empty();
+       block = block->outer) {
+    for (const Function* function : block->functions.lookup(name)) {
+      candidates.push_back({function, Reach::kNested});
+    }
+  }
+  for (const Function* function : declared) {
+    candidates.push_back({function, ReachFrom(body, *function)});
+  }
+  for (Candidate& candidate : candidates) {
+    if (candidate.reach != Reach::kNone &&
+        candidate.function->syntax->is_extern &&
+        IsDisplaced(body, *candidate.function, candidates)) {
+      candidate.reach = Reach::kNone;
+    }
+  }
+  return candidates;
+}
+
 /// Whether `general` takes all that `special` does.
 bool Covers(Context& context, const Function& general,
             const Function& special) {
@@ -171,32 +195,18 @@ bool TakesHint(const ast::Expr& syntax) {
 }  // namespace
 
 Candidates FindCandidates(Body& body, llvm::StringRef name) {
-  Candidates candidates;
-  for (const NestedFunctions* block = body.nested; block && candidates.empty();
-       block = block->outer) {
-    for (const Function* function : block->functions.lookup(name)) {
-      candidates.push_back({function, Reach::kNested});
-    }
-  }
-  for (const Function* function :
-       Declarations(body.context.function_names, name)) {
-    candidates.push_back({function, ReachFrom(body, *function)});
-  }
-  for (Candidate& candidate : candidates) {
-    if (candidate.reach != Reach::kNone &&
-        candidate.function->syntax->is_extern &&
-        IsDisplaced(body, *candidate.function, candidates)) {
-      candidate.reach = Reach::kNone;
-    }
-  }
-  return candidates;
+  return Gather(body, name, Declarations(body.context.function_names, name));
 }
 
-Candidates FindQualified(Body& body, const NameTable<const Function>& table,
-                         llvm::StringRef name,
+Candidates FindMethods(Body& body, llvm::StringRef name,
+                       const TypeDecl* receiver) {
+  return Gather(body, name, body.context.methods[name].For(receiver));
+}
+
+Candidates FindQualified(Body& body, llvm::ArrayRef<const Function*> functions,
                          llvm::function_ref<bool(const Function&)> keep) {
   Candidates candidates;
-  for (const Function* function : Declarations(table, name)) {
+  for (const Function* function : functions) {
     if (!keep(*function)) continue;
     bool is_visible =
         IsVisible(function->visibility, *function->module, body.module());

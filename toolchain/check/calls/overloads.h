@@ -23,10 +23,14 @@ using Candidates = std::vector<Candidate>;
 /// The free functions, methods and properties that `name` may mean in `body`.
 Candidates FindCandidates(Body& body, llvm::StringRef name);
 
-/// The functions of `table` called `name` that `keep` holds for. The caller has
+/// The same, without the methods of other types than those of `receiver`, which
+/// is null for a built-in type.
+Candidates FindMethods(Body& body, llvm::StringRef name,
+                       const TypeDecl* receiver);
+
+/// The `functions` that `keep` holds for. The caller has
 /// named their type, trait or module, so they need no import.
-Candidates FindQualified(Body& body, const NameTable<const Function>& table,
-                         llvm::StringRef name,
+Candidates FindQualified(Body& body, llvm::ArrayRef<const Function*> functions,
                          llvm::function_ref<bool(const Function&)> keep);
 
 bool AnyInReach(const Candidates& candidates);
