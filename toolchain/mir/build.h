@@ -17,6 +17,8 @@ struct Options {
   bool debug_info = false;
   /// Stop after the flow check. The result is then null.
   bool check_only = false;
+  /// Make the code faster, at the cost of its size.
+  bool optimize = false;
 };
 
 /// Builds the graphs, reports moved and unassigned variables, and places the

@@ -314,9 +314,10 @@ enum class Op : uint8_t {
 
   // The passes of this folder remove the rest before lowering.
 
-  /// Uses a, so that it lives up to here.
+  /// Uses its operands, so that they live up to here.
   kKeepAlive,
-  // What the source does to the variable a, for the flow check.
+  // What the source does to the variable a, for the flow check. `index` is 1 if
+  // it is `mut`.
   kMarkDeclared,
   kMarkAssigned,
   kMarkRead,
@@ -395,8 +396,10 @@ struct Function {
 /// value first.
 using MethodTable = std::vector<const Function*>;
 
-/// A program defines the exported function `refract_main`, which takes nothing
-/// and gives the exit status, for the runtime to call.
+/// The exported function of a program that the runtime calls. It takes nothing
+/// and gives the exit status.
+inline constexpr llvm::StringLiteral kEntrySymbol = "refract_main";
+
 struct Module {
   /// The entry file, or no file for a library.
   FileId entry_file = 0;

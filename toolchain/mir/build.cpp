@@ -1,0 +1,95 @@
+#include "toolchain/mir/build.h"
+
+#include <optional>
+
+#include "toolchain/check/tree.h"
+#include "toolchain/mir/body_builder.h"
+#include "toolchain/mir/flow_check.h"
+#include "toolchain/mir/hazards.h"
+#include "toolchain/mir/module_builder.h"
+#include "toolchain/mir/place_counts.h"
+
+namespace refract::mir {
+namespace {
+
+bool HasBody(const check::Instance& instance) {
+  return instance.body && (instance.kind == check::InstanceKind::kDefined ||
+                           instance.kind == check::InstanceKind::kLibrary);
+}
+
+/// Declares what code outside the module may use.
+void AddRoots(const check::Program& program, ModuleBuilder& builder,
+              Diagnostics& diagnostics) {
+  if (program.main) builder.FunctionFor(*program.main);
+  for (const check::Instance& instance : program.instances) {
+    if (HasBody(instance) && (instance.kind == check::InstanceKind::kLibrary ||
+                              instance.markers.placement.is_export)) {
+      builder.FunctionFor(instance);
+    }
+  }
+  for (const check::Global& global : program.globals) {
+    bool is_library = !program.entry && !global.syntax->is_extern;
+    if (!global.type || !(is_library || global.syntax->placement.is_export)) {
+      continue;
+    }
+    // A library has no entry function that could compute a value.
+    if (is_library && global.value && !builder.StaticValue(global.value)) {
+      diagnostics.Error("P4001", global.span,
+                        "the library's global `{0}` is not static data",
+                        global.name);
+    }
+    builder.GlobalFor(global);
+  }
+}
+
+void BuildPending(ModuleBuilder& builder, FlowCheck& flow_check) {
+  while (std::optional<ModuleBuilder::Pending> next = builder.TakePending()) {
+    BodyBuilder body(builder, *next->function);
+    if (next->instance) {
+      body.BuildFunction(*next->instance);
+      flow_check.Run(*next->instance, *next->function);
+    } else {
+      body.BuildInitialiser(*next->global);
+    }
+  }
+}
+
+/// Runs the flow check on the functions that `built` has not seen.
+void CheckTheRest(const check::Program& program, const ModuleBuilder& built,
+                  FlowCheck& flow_check) {
+  Module scratch;
+  Options options;
+  ModuleBuilder builder(program, options, scratch);
+  for (const check::Instance& instance : program.instances) {
+    if (!HasBody(instance) || built.HasFunctionFor(instance)) continue;
+    Function function = builder.FunctionFor(instance);
+    BodyBuilder(builder, function).BuildFunction(instance);
+    flow_check.Run(instance, function);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Module> Build(const check::Program& program,
+                              const Options& options,
+                              Diagnostics& diagnostics) {
+  auto module = std::make_unique<Module>();
+  ModuleBuilder builder(program, options, *module);
+  FlowCheck flow_check(diagnostics);
+  if (!options.check_only && !diagnostics.HasErrors()) {
+    AddRoots(program, builder, diagnostics);
+    BuildPending(builder, flow_check);
+  }
+  CheckTheRest(program, builder, flow_check);
+  if (options.check_only || diagnostics.HasErrors()) return nullptr;
+
+  if (program.entry) module->entry_file = program.entry->file->id;
+  if (program.main) builder.DefineEntry(builder.FunctionFor(*program.main));
+  Hazards hazards(*module);
+  for (Function& function : module->functions) {
+    if (!function.blocks.empty()) PlaceCounts(function, hazards);
+  }
+  return module;
+}
+
+}  // namespace refract::mir

@@ -1,0 +1,55 @@
+// What each instruction does with references: which operands it takes over,
+// where its result comes from, and which stored references it may drop.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "toolchain/mir/mir.h"
+
+namespace refract::mir {
+
+/// Where the references in an instruction's result come from.
+enum class Origin : uint8_t {
+  /// The result owns them.
+  kFresh,
+  /// They are immortal, so counting them does nothing.
+  kStatic,
+  /// The caller keeps them alive.
+  kCaller,
+  /// They are those of operand 0.
+  kSame,
+  /// Operand 0 holds them, or else a global does.
+  kPart,
+};
+
+Origin OriginOf(const Instr& instr);
+
+/// Whether `instr` takes over the references of that operand.
+bool Consumes(const Function& function, const Instr& instr, size_t position);
+
+/// A class of places that hold references and can be overwritten: one field of
+/// a struct type, the slots of a vector or view type, or a global.
+using Location = std::pair<const void*, uint32_t>;
+
+Location FieldLocation(const Type& type, uint32_t field);
+/// The references in a vector, slice or view. For elements that lie in a
+/// vector's buffer, the vector's reference to that buffer.
+Location ElementLocation(const Type& container);
+
+/// The location that keeps a result of `Origin::kPart` alive, unless that is a
+/// fixed part of operand 0.
+std::optional<Location> LocationRead(const Function& function,
+                                     const Instr& instr);
+
+/// Whether `instr` stores over a reference, which must then be released.
+bool OverwritesReference(const Function& function, const Instr& instr);
+
+/// The location from which `instr` itself, not a callee, may drop references.
+std::optional<Location> LocationChanged(const Function& function,
+                                        const Instr& instr);
+
+}  // namespace refract::mir

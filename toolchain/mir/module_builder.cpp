@@ -1,0 +1,222 @@
+#include "toolchain/mir/module_builder.h"
+
+#include <numeric>
+#include <string>
+
+#include "llvm/ADT/STLExtras.h"
+#include "toolchain/mir/emitter.h"
+
+namespace refract::mir {
+namespace {
+
+Linkage LinkageOfInstance(const check::Instance& instance) {
+  switch (instance.kind) {
+    case check::InstanceKind::kForeign:
+      return Linkage::kForeign;
+    case check::InstanceKind::kImported:
+      return Linkage::kImported;
+    case check::InstanceKind::kLibrary:
+      return Linkage::kLibrary;
+    default:
+      return instance.markers.placement.is_export ? Linkage::kExported
+                                                  : Linkage::kInternal;
+  }
+}
+
+std::string SymbolOf(const check::Global& global) {
+  if (global.syntax->is_extern || global.syntax->placement.is_export) {
+    return global.name.str();
+  }
+  std::string owner;
+  if (const check::Impl* impl = global.impl) {
+    owner = check::UniqueNameOf(impl->target) + ".";
+    if (impl->trait) owner += impl->trait->name.str() + ".";
+  }
+  return global.module->path + "." + owner + global.name.str();
+}
+
+}  // namespace
+
+Function& ModuleBuilder::FunctionFor(const check::Instance& instance) {
+  if (Function* known = functions_.lookup(&instance)) return *known;
+  Function& function =
+      NewFunction(instance.symbol,
+                  instance.result ? types_.Of(instance.result) : types_.Void());
+  function.name = instance.name;
+  function.span = instance.span;
+  function.linkage = LinkageOfInstance(instance);
+  function.markers = instance.markers;
+  function.is_c_variadic = instance.is_c_variadic;
+  for (const check::Variable* param : instance.params) {
+    const Type* type = types_.Of(param->type);
+    function.params.push_back(
+        {.type = type,
+         .is_owned = type->is_counted && param->mode == ast::ParamMode::kSink});
+  }
+  functions_[&instance] = &function;
+  if (function.linkage != Linkage::kForeign &&
+      function.linkage != Linkage::kImported) {
+    pending_.push_back({.function = &function, .instance = &instance});
+  }
+  return function;
+}
+
+const Global& ModuleBuilder::GlobalFor(const check::Global& source) {
+  if (const Global* known = globals_.lookup(&source)) return *known;
+  Global& global = module_.globals.emplace_back(
+      Global{.symbol = SymbolOf(source),
+             .name = source.name.str(),
+             .span = source.span,
+             .linkage = LinkageOf(source),
+             .type = types_.Of(source.type),
+             .placement = source.syntax->placement});
+  globals_[&source] = &global;
+  if (global.linkage == Linkage::kForeign) return global;
+
+  const Constant* value =
+      source.value ? StaticValue(source.value) : Keep({.type = global.type});
+  // A `let mut` view of an immutable array can store into it.
+  global.is_constant =
+      value && !source.syntax->is_mut && global.type->kind != TypeKind::kArray;
+  if (global.linkage == Linkage::kImported) return global;
+
+  global.value = value ? value : Keep({.type = global.type});
+  if (!value) {
+    Function& initialiser = NewFunction(global.symbol + ".set", types_.Void());
+    initialisers_.push_back(&initialiser);
+    pending_.push_back({.function = &initialiser, .global = &source});
+  }
+  return global;
+}
+
+uint32_t ModuleBuilder::MethodTableFor(
+    llvm::ArrayRef<const check::Instance*> methods) {
+  auto [entry, is_new] =
+      method_tables_.try_emplace(methods.vec(), module_.method_tables.size());
+  if (is_new) {
+    MethodTable& table = module_.method_tables.emplace_back();
+    for (const check::Instance* method : methods) {
+      table.push_back(&MethodAdapter(FunctionFor(*method)));
+    }
+  }
+  return entry->second;
+}
+
+std::optional<ModuleBuilder::Pending> ModuleBuilder::TakePending() {
+  if (pending_.empty()) return std::nullopt;
+  Pending next = pending_.front();
+  pending_.pop_front();
+  return next;
+}
+
+void ModuleBuilder::DefineEntry(const Function& main) {
+  Function& entry = NewFunction(kEntrySymbol.str(), types_.Int());
+  entry.linkage = Linkage::kExported;
+  Emitter emit(module_, types_, entry);
+  for (const Function* initialiser : initialisers_) emit.Call(*initialiser, {});
+  LocalId status = emit.Call(main, {});
+
+  // What the globals hold is released, so that the ledger ends empty.
+  for (const Global& global : module_.globals) {
+    if (!global.value || global.is_constant || !global.type->is_counted) {
+      continue;
+    }
+    Instr clear = MakeInstr(Op::kSetGlobal, emit.Zero(global.type));
+    clear.global = &global;
+    emit.Effect(std::move(clear));
+  }
+  emit.Return(status == kNoLocal ? emit.Zero(types_.Int()) : status);
+}
+
+Function& ModuleBuilder::NewFunction(std::string symbol, const Type* result) {
+  return module_.functions.emplace_back(
+      Function{.symbol = symbol, .name = std::move(symbol), .result = result});
+}
+
+Linkage ModuleBuilder::LinkageOf(const check::Global& global) const {
+  if (global.syntax->is_extern) return Linkage::kForeign;
+  if (global.module->is_library) {
+    return program_.entry ? Linkage::kImported : Linkage::kLibrary;
+  }
+  return global.syntax->placement.is_export ? Linkage::kExported
+                                            : Linkage::kInternal;
+}
+
+// An adapter borrows every argument, whatever the method's own modes are, so
+// that a `dyn` call need not know them.
+const Function& ModuleBuilder::MethodAdapter(const Function& method) {
+  const Function*& known = adapters_[&method];
+  if (known) return *known;
+  Function& adapter = NewFunction(method.symbol + ".dyn", method.result);
+  for (const Param& param : method.params) {
+    adapter.params.push_back({.type = param.type});
+  }
+  adapter.params.front().type = types_.Pointer();
+
+  Emitter emit(module_, types_, adapter);
+  std::vector<LocalId> args(adapter.params.size());
+  std::iota(args.begin(), args.end(), 0);
+  args[0] = emit.Value(method.params.front().type, Op::kDynValue, args[0]);
+  emit.Return(emit.Call(method, args));
+  known = &adapter;
+  return adapter;
+}
+
+// Static data -----------------------------------------------------------------
+
+const Constant* ModuleBuilder::StaticValue(const check::Expr* expr) {
+  if (const auto* leaf = llvm::dyn_cast<check::ConstantExpr>(expr)) {
+    Constant constant = {.type = types_.Of(expr->type)};
+    if (leaf->bits) {
+      constant.kind = ConstantKind::kBits;
+      constant.bits = *leaf->bits;
+    } else if (!leaf->text.empty()) {
+      constant.kind = ConstantKind::kString;
+      constant.text = leaf->text;
+    }
+    return Keep(std::move(constant));
+  }
+  if (const auto* operation = llvm::dyn_cast<check::OperationExpr>(expr)) {
+    return StaticOperation(*operation);
+  }
+  const auto* literal = llvm::dyn_cast<check::StructExpr>(expr);
+  if (!literal || !expr->type->members.is_flat) return nullptr;
+  std::vector<const check::Expr*> fields(literal->fields.size());
+  for (auto [field, value] : llvm::zip(literal->fields, literal->values)) {
+    fields[field] = value;
+  }
+  return StaticParts(ConstantKind::kParts, expr->type, fields);
+}
+
+const Constant* ModuleBuilder::StaticOperation(
+    const check::OperationExpr& expr) {
+  switch (expr.operation) {
+    case check::Operation::kSome:
+      return StaticParts(ConstantKind::kSome, expr.type, expr.operands);
+    case check::Operation::kArray:
+      // A row can be replaced, and static data could not release the new one.
+      if (types_.Of(expr.type->element())->kind == TypeKind::kView) {
+        return nullptr;
+      }
+      return StaticParts(ConstantKind::kParts, expr.type, expr.operands);
+    default:
+      return nullptr;
+  }
+}
+
+const Constant* ModuleBuilder::StaticParts(
+    ConstantKind kind, const check::Type* type,
+    llvm::ArrayRef<const check::Expr*> parts) {
+  Constant constant = {.kind = kind, .type = types_.Of(type)};
+  for (const check::Expr* part : parts) {
+    constant.parts.push_back(StaticValue(part));
+    if (!constant.parts.back()) return nullptr;
+  }
+  return Keep(std::move(constant));
+}
+
+const Constant* ModuleBuilder::Keep(Constant constant) {
+  return &module_.constants.emplace_back(std::move(constant));
+}
+
+}  // namespace refract::mir
