@@ -194,6 +194,16 @@ void SuggestImport(Diagnostic& diagnostic, const std::string& module) {
   diagnostic.notes.back().add_import = module;
 }
 
+void ReportUnimported(Context& context, const ast::Name& name,
+                      const std::string& module) {
+  SuggestImport(
+      context.Error(name.span,
+                    "`{0}` is declared in `{1}`, which this file does not "
+                    "import",
+                    name.text, module),
+      module);
+}
+
 void ReportUnknown(Context& context, llvm::StringRef what,
                    const ast::Name& name,
                    llvm::function_ref<std::vector<llvm::StringRef>()> known) {
@@ -207,12 +217,7 @@ void ReportUnknown(Context& context, llvm::StringRef what,
                 name.text, known());
     return;
   }
-  SuggestImport(
-      context.Error(name.span,
-                    "`{0}` is declared in `{1}`, which this file does not "
-                    "import",
-                    name.text, module),
-      module);
+  ReportUnimported(context, name, module);
 }
 
 }  // namespace refract::check

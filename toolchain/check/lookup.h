@@ -100,6 +100,9 @@ void SuggestName(Diagnostic& diagnostic, llvm::StringRef name,
 
 void SuggestImport(Diagnostic& diagnostic, const std::string& module);
 
+void ReportUnimported(Context& context, const ast::Name& name,
+                      const std::string& module);
+
 /// Reports that there is no `what` called `name`, with the import that would
 /// give one, or else the nearest of `known`.
 void ReportUnknown(Context& context, llvm::StringRef what,

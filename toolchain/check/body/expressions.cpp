@@ -18,6 +18,7 @@
 #include "toolchain/check/constants.h"
 #include "toolchain/check/exact.h"
 #include "toolchain/check/globals.h"
+#include "toolchain/check/load_modules.h"
 #include "toolchain/check/members.h"
 
 namespace refract::check {
@@ -287,7 +288,13 @@ Expr* LengthOfArray(Body& body, Expr* array) {
 Expr* ReportNoMember(Body& body, const Path& path, const ast::Name& name) {
   const ast::EnumDecl* as_enum = path.decl ? path.decl->enum_syntax : nullptr;
   if (!as_enum) {
-    return body.Fail(name.span, "`{0}` has no `{1}`", path.Name(), name.text);
+    Diagnostic& error = body.context.Error(name.span, "`{0}` has no `{1}`",
+                                           path.Name(), name.text);
+    if (path.type && !path.decl) {
+      std::string module = FindInUnloadedLibrary(body.context, name.text);
+      if (!module.empty()) SuggestImport(error, module);
+    }
+    return body.make.Error(name.span);
   }
   std::vector<llvm::StringRef> known;
   for (const ast::Variant& variant : as_enum->variants) {

@@ -55,12 +55,7 @@ void ExplainUnreached(Body& body, const Function& function,
                        DescribeHidden(function.visibility));
     return;
   }
-  const std::string& module = function.module->whole->path;
-  SuggestImport(body.context.Error(site.name.span,
-                                   "`{0}` is declared in `{1}`, which this "
-                                   "file does not import",
-                                   function.name, module),
-                module);
+  ReportUnimported(body.context, site.name, function.module->whole->path);
 }
 
 void ExplainUnknownMember(Body& body, const CallSite& site) {
@@ -204,6 +199,16 @@ void ExplainNoMatch(Body& body, const Candidates& candidates,
     unreached ? ExplainUnreached(body, *unreached, site)
               : ExplainUnknown(body, site);
     return;
+  }
+
+  if (!site.has_receiver && llvm::all_of(misses, [](const Match& match) {
+        return match.function->module->is_prelude;
+      })) {
+    std::string module = FindInUnloadedLibrary(context, site.name.text);
+    if (!module.empty()) {
+      ReportUnimported(context, site.name, module);
+      return;
+    }
   }
 
   // The nearest miss comes first, and the program's before the library's.
