@@ -1,11 +1,13 @@
 # README.md says what each folder tests. The top CMakeLists.txt adds unit/ and
 # cross/.
 
-add_subdirectory(commands)
-
 # Building an SDK takes no Python, so its absence shows only when testing.
 set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH
     "Python 3.11 or later, which runs the test programs")
+
+add_subdirectory(commands)
+add_subdirectory(oracles)
+
 list(JOIN REFRACT_TARGETS "," built_targets)
 configure_file(support/programs.cmake.in programs.cmake @ONLY)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES

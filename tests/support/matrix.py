@@ -17,13 +17,8 @@ from run import ALL_SKIPPED, MODES
 from sdk import HOST, Target, target_names
 
 TESTS = Path(__file__).resolve().parents[1]
-FOLDERS = [
-    *(
-        TESTS / name
-        for name in ["conformance", "syntax", "errors", "language", "memory", "std"]
-    ),
-    TESTS.parent / "examples",
-]
+SUITES = ["conformance", "syntax", "errors", "language", "memory", "std"]
+FOLDERS = [*(TESTS / suite for suite in SUITES), TESTS.parent / "examples"]
 IS_FULL = os.environ.get("REFRACT_FULL_MATRIX", "0") not in ("", "0")
 MUTANTS = 5000 if IS_FULL else 200
 MUTANTS_PER_TEST = 100
