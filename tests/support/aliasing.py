@@ -35,7 +35,7 @@ FIELDS = {
 
 # For each type, ways to make one: the operands' types, Prismio, and Python. The
 # first way of each needs only simpler types.
-FORMS = {
+FORMS: dict[str, list[tuple[list[str], str, str]]] = {
     "Int": [
         (["String"], "{}.length", "len({})"),
         (["Int", "Int"], "(({} + {}) % 997)", "(({} + {}) % 997)"),
