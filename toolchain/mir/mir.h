@@ -123,7 +123,7 @@ enum class ConstantKind : uint8_t {
 struct Constant {
   ConstantKind kind = ConstantKind::kZero;
   const Type* type = nullptr;
-  llvm::APInt bits;
+  llvm::APInt bits = llvm::APInt();
   std::string text;
   std::vector<const Constant*> parts;
 };
