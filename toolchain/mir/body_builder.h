@@ -78,6 +78,7 @@ class BodyBuilder {
   LocalId Dispatch(const check::Expr* expr);
   LocalId Operation(const check::OperationExpr& expr);
   LocalId Array(const check::OperationExpr& expr);
+  LocalId View(const check::OperationExpr& expr);
   LocalId Struct(const check::StructExpr& expr);
   LocalId Call(const check::CallExpr& expr);
   LocalId MakeDyn(const check::DynExpr& expr, LocalId value);
@@ -146,6 +147,7 @@ class BodyBuilder {
   TypeTable& types_;
   Emitter emit_;
   bool checks_overflow_ = false;
+  bool is_initialiser_ = false;
   llvm::DenseMap<const check::Variable*, LocalId> locals_;
   llvm::DenseMap<const check::LoopExpr*, OpenLoop> loops_;
   size_t loop_count_ = 0;

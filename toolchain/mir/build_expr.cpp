@@ -39,19 +39,9 @@ void BodyBuilder::BuildFunction(const check::Instance& instance) {
 }
 
 void BodyBuilder::BuildInitialiser(const check::Global& global) {
-  Place place = {.kind = Place::Kind::kGlobal,
-                 .global = &module_.GlobalFor(global)};
-  // A view of a temporary array must outlast this function.
-  const check::Expr* value = global.value;
-  if (auto* view = check::AsOperation(global.value, check::Operation::kView)) {
-    if (auto* array =
-            check::AsOperation(view->operands[0], check::Operation::kArray)) {
-      Store(place,
-            emit_.Value(TypeOf(view), Op::kMakeArray, Values(array->operands)));
-      value = nullptr;
-    }
-  }
-  if (value) Store(place, Value(value));
+  is_initialiser_ = true;
+  Store({.kind = Place::Kind::kGlobal, .global = &module_.GlobalFor(global)},
+        Value(global.value));
   emit_.Return(kNoLocal);
   Finish();
 }
@@ -181,7 +171,7 @@ LocalId BodyBuilder::Operation(const check::OperationExpr& expr) {
     case kArray:
       return Array(expr);
     case kView:
-      return ViewOf(BaseOf(expr.operands[0]));
+      return View(expr);
     case kSlice:
       return Slice(expr);
     case kCallDyn:
@@ -210,6 +200,17 @@ LocalId BodyBuilder::Array(const check::OperationExpr& expr) {
     }
   }
   return emit_.Value(type, Op::kMakeArray, Values(expr.operands));
+}
+
+LocalId BodyBuilder::View(const check::OperationExpr& expr) {
+  const check::OperationExpr* literal =
+      check::AsOperation(expr.operands[0], check::Operation::kArray);
+  // What a global refers to must outlast the frame that makes it.
+  if (literal && is_initialiser_) {
+    return emit_.Value(TypeOf(&expr), Op::kMakeArray,
+                       Values(literal->operands));
+  }
+  return ViewOf(BaseOf(expr.operands[0]));
 }
 
 LocalId BodyBuilder::Struct(const check::StructExpr& expr) {

@@ -194,10 +194,6 @@ const Constant* ModuleBuilder::StaticOperation(
     case check::Operation::kSome:
       return StaticParts(ConstantKind::kSome, expr.type, expr.operands);
     case check::Operation::kArray:
-      // A row can be replaced, and static data could not release the new one.
-      if (types_.Of(expr.type->element())->kind == TypeKind::kView) {
-        return nullptr;
-      }
       return StaticParts(ConstantKind::kParts, expr.type, expr.operands);
     default:
       return nullptr;
