@@ -68,10 +68,10 @@ llvm::AttrBuilder AttributesOf(Unit& unit, Convention convention,
   return attributes;
 }
 
-/// What a borrowed parameter refers to can be read throughout the call, which
-/// lets LLVM move loads out of loops.
-void AddBorrowAttributes(Unit& unit, const mir::Type& type,
-                         llvm::AttrBuilder& attributes) {
+/// What a result or a borrowed parameter refers to can be read, which lets LLVM
+/// move loads out of loops, past the index checks.
+void AddReadableAttributes(Unit& unit, const mir::Type& type,
+                           llvm::AttrBuilder& attributes) {
   if (type.kind == TypeKind::kVec || type.kind == TypeKind::kObject) {
     attributes.addAlignmentAttr(llvm::Align(kRefractSizeStep));
     attributes.addDereferenceableAttr(
@@ -205,8 +205,11 @@ Signature SignatureOf(Unit& unit, Convention convention,
     auto carriers = CarriersOf(unit, convention, *result);
     if (carriers.size() == 1) {
       result_type = carriers[0];
-      result_attributes = llvm::AttributeSet::get(
-          context, AttributesOf(unit, convention, *result));
+      llvm::AttrBuilder only = AttributesOf(unit, convention, *result);
+      if (convention == Convention::kPrismio) {
+        AddReadableAttributes(unit, *result, only);
+      }
+      result_attributes = llvm::AttributeSet::get(context, only);
     } else if (!carriers.empty()) {
       result_type = llvm::StructType::get(context, carriers);
     }
@@ -215,7 +218,7 @@ Signature SignatureOf(Unit& unit, Convention convention,
   for (const mir::Param& param : params) {
     llvm::AttrBuilder first = AttributesOf(unit, convention, *param.type);
     if (convention == Convention::kPrismio && !param.is_owned) {
-      AddBorrowAttributes(unit, *param.type, first);
+      AddReadableAttributes(unit, *param.type, first);
     }
     attributes.resize(types.size());
     attributes.push_back(llvm::AttributeSet::get(context, first));

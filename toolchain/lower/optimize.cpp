@@ -38,12 +38,6 @@ llvm::PipelineTuningOptions TuningFor(OptimizationLevel level) {
   return tuning;
 }
 
-/// The bodies that come from a library's bitcode are optimised already.
-bool NeedsPass(llvm::StringRef /*pass*/, llvm::Any subject) {
-  const auto* const* function = llvm::any_cast<const llvm::Function*>(&subject);
-  return function == nullptr || !(*function)->hasAvailableExternallyLinkage();
-}
-
 void AddOwnPasses(llvm::PassBuilder& builder) {
   builder.registerPeepholeEPCallback(
       [](llvm::FunctionPassManager& passes, OptimizationLevel) {
@@ -56,10 +50,7 @@ void AddOwnPasses(llvm::PassBuilder& builder) {
 void Optimize(llvm::Module& module, llvm::TargetMachine& machine,
               OptLevel level) {
   OptimizationLevel pipeline_level = PipelineLevel(level);
-  llvm::PassInstrumentationCallbacks callbacks;
-  callbacks.registerShouldRunOptionalPassCallback(NeedsPass);
-  llvm::PassBuilder builder(&machine, TuningFor(pipeline_level),
-                            /*PGOOpt=*/std::nullopt, &callbacks);
+  llvm::PassBuilder builder(&machine, TuningFor(pipeline_level));
   AddOwnPasses(builder);
 
   // They are destroyed in the reverse of this order, as LLVM requires.
