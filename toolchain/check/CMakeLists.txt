@@ -10,7 +10,7 @@ refract_library(refract_check
     body/operators.cpp body/optionals.cpp body/paths.cpp body/patterns.cpp
     body/places.cpp body/returns.cpp body/statements.cpp body/strings.cpp
     body/tree_builder.cpp
-    calls/apply.cpp calls/arguments.cpp calls/calls.cpp calls/explain_call.cpp
+    calls/apply.cpp calls/arguments.cpp calls/calls.cpp calls/dyn.cpp calls/explain_call.cpp
     calls/foreign.cpp calls/intrinsics.cpp calls/match_call.cpp
     calls/overloads.cpp calls/printing.cpp
   DEPS refract_base refract_parse refract_targets)

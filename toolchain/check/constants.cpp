@@ -1,6 +1,7 @@
 #include "toolchain/check/constants.h"
 
 #include "toolchain/check/body/body.h"
+#include "toolchain/check/body/coerce.h"
 #include "toolchain/check/body/expressions.h"
 #include "toolchain/check/body/literals.h"
 #include "toolchain/check/evaluate.h"
@@ -25,15 +26,30 @@ std::optional<llvm::APInt> EvaluateIn(Body& body, const ast::Expr& syntax,
   return Evaluate(body.context, value, what);
 }
 
+Expr* Fit(Body& body, const llvm::APInt& value, const Type* type, Span span) {
+  if (type->Is(TypeKind::kInt) && !exact::Fits(value, type)) {
+    return body.Fail(span, "the value {0} does not fit `{1}`",
+                     exact::Text(value), type);
+  }
+  return body.make.Scalar(type, value, span);
+}
+
 Expr* FoldScalar(Body& body, Expr* value, llvm::StringRef what) {
   if (llvm::isa<ConstantExpr>(value)) return value;
   std::optional<llvm::APInt> exact = Evaluate(body.context, value, what);
   if (!exact) return body.make.Error(value->span);
-  if (value->type->Is(TypeKind::kInt) && !exact::Fits(*exact, value->type)) {
-    return body.Fail(value->span, "the value {0} does not fit `{1}`",
-                     exact::Text(*exact), value->type);
-  }
-  return body.make.Scalar(value->type, *exact, value->span);
+  return Fit(body, *exact, value->type, value->span);
+}
+
+/// An integer constant is its exact value, whatever types made it. It has the
+/// `written` type, or else is an `Int` if it can be.
+Expr* FoldInteger(Body& body, Expr* value, const Type* written) {
+  std::optional<llvm::APInt> exact =
+      Evaluate(body.context, value, "this constant");
+  if (!exact) return body.make.Error(value->span);
+  const Type* own =
+      exact::Fits(*exact, body.types.Int()) ? body.types.Int() : value->type;
+  return Fit(body, *exact, written ? written : own, value->span);
 }
 
 bool HasCall(const Expr* expr) {
@@ -66,8 +82,12 @@ std::optional<llvm::APInt> EvaluateInteger(Context& context,
 }
 
 Expr* CheckConstant(Body& body, const ast::Expr& syntax, const Type* written) {
-  Expr* value =
-      written ? CheckAs(body, syntax, written) : CheckValue(body, syntax);
+  Expr* value = CheckValue(body, syntax, written);
+  if (value->type->Is(TypeKind::kInt) &&
+      (!written || written->Is(TypeKind::kInt))) {
+    return FoldInteger(body, value, written);
+  }
+  if (written) value = Coerce(body, value, written);
   const Type* type = value->type;
   if (type->IsError()) return value;
   if (type->Is(TypeKind::kString) || type->Is(TypeKind::kFloat)) {

@@ -1,11 +1,9 @@
 #include "toolchain/check/body/coerce.h"
 
-#include <vector>
-
 #include "llvm/ADT/STLExtras.h"
 #include "toolchain/check/body/collections.h"
 #include "toolchain/check/body/places.h"
-#include "toolchain/check/instances.h"
+#include "toolchain/check/calls/dyn.h"
 #include "toolchain/check/traits.h"
 
 namespace refract::check {
@@ -14,36 +12,6 @@ namespace {
 bool IsArrayLiteral(const Expr* value) {
   const auto* node = llvm::dyn_cast<OperationExpr>(value);
   return node && node->operation == Operation::kArray;
-}
-
-const Instance* InstantiateDynMethod(Context& context, const Type* type,
-                                     const DynMethod& method, Span span) {
-  AppliedImpl applied =
-      FindImpl(context, type, *method.trait, method.trait_args);
-  if (!applied) return nullptr;
-  for (const Function* function : applied.impl->functions) {
-    if (function->name == method.syntax->name.text &&
-        function->syntax->params.size() == method.syntax->params.size() &&
-        SignatureOf(context, *function).params.size() == applied.args.size()) {
-      return Instantiate(context, *function, {.types = applied.args}, span);
-    }
-  }
-  return nullptr;
-}
-
-Expr* MakeDyn(Body& body, Expr* value, const Type* dyn) {
-  std::vector<const Instance*> methods;
-  for (const DynMethod& method : DynMethodsOf(body.context, dyn)) {
-    methods.push_back(
-        InstantiateDynMethod(body.context, value->type, method, value->span));
-    if (methods.back()) continue;
-    return body.Fail(value->span, "`{0}` lacks the method `{1}` of `{2}`",
-                     value->type, method.syntax->name.text, method.trait->name);
-  }
-  auto* node = body.make.New<DynExpr>(dyn, value->span);
-  node->value = value;
-  node->methods = body.make.Keep<const Instance*>(methods);
-  return node;
 }
 
 Expr* ReportMismatch(Body& body, const Expr* value, const Type* type) {
@@ -91,7 +59,7 @@ std::optional<unsigned> CoercionCost(Context& context, const Expr* value,
       if (has_elements && IsArrayLiteral(value)) return kWrapCost;
       break;
     case TypeKind::kDyn:
-      if (!found->Is(TypeKind::kVoid) && !found->Is(TypeKind::kDyn) &&
+      if (!found->Is(TypeKind::kVoid) &&
           Implements(context, found, *type->trait, type->args)) {
         return kDynCost;
       }

@@ -2,6 +2,7 @@
 
 #include "toolchain/check/body/expressions.h"
 #include "toolchain/check/calls/apply.h"
+#include "toolchain/check/calls/dyn.h"
 
 namespace refract::check {
 namespace {

@@ -184,27 +184,4 @@ Expr* CallClosure(Body& body, CallSite& site) {
   return body.make.Call(callee, args, site.span);
 }
 
-Expr* CallDyn(Body& body, CallSite& site) {
-  const Type* dyn = site.args.front().value->type;
-  std::vector<DynMethod> table = DynMethodsOf(body.context, dyn);
-  auto method = llvm::find_if(table, [&](const DynMethod& each) {
-    return each.syntax->name.text == site.name.text &&
-           each.syntax->params.size() == site.args.size();
-  });
-  if (method == table.end()) return nullptr;
-
-  TypeScope scope = TraitScope(*method->trait, method->trait_args, dyn);
-  Statements args;
-  for (auto [arg, param] : llvm::zip(site.args, method->syntax->params)) {
-    const Type* type =
-        args.empty() ? dyn : ResolveParamType(body.context, scope, param);
-    args.push_back(Pass(body, arg, type, param.mode));
-  }
-  const ast::Type* result = method->syntax->result;
-  return body.make.Op(
-      Operation::kCallDyn,
-      result ? ResolveType(body.context, scope, *result) : body.types.Void(),
-      args, site.span, method - table.begin());
-}
-
 }  // namespace refract::check

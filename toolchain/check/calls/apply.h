@@ -34,8 +34,4 @@ Expr* Pass(Body& body, Argument& arg, const Type* type, ast::ParamMode mode);
 /// Calls the closure that is the first argument.
 Expr* CallClosure(Body& body, CallSite& site);
 
-/// Calls through the table of the `dyn` value that is the first argument. Null
-/// if the table has no such method.
-Expr* CallDyn(Body& body, CallSite& site);
-
 }  // namespace refract::check

@@ -5,6 +5,7 @@
 #include "toolchain/check/body/expressions.h"
 #include "toolchain/check/body/paths.h"
 #include "toolchain/check/calls/apply.h"
+#include "toolchain/check/calls/dyn.h"
 #include "toolchain/check/calls/intrinsics.h"
 #include "toolchain/check/calls/printing.h"
 #include "toolchain/check/members.h"
