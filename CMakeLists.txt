@@ -12,15 +12,15 @@ include(cmake/licenses.cmake)
 
 enable_testing()
 
-set(folders
-    toolchain/base targets toolchain/lex toolchain/parse toolchain/check
-    toolchain/mir toolchain/lower toolchain/link packager toolchain/driver
-    sysroots runtime std tests tests/cross)
-list(TRANSFORM folders APPEND /CMakeLists.txt)
-foreach(pattern IN LISTS folders ITEMS tests/unit/*/CMakeLists.txt)
-  file(GLOB found CONFIGURE_DEPENDS "${pattern}")
-  foreach(file IN LISTS found)
-    cmake_path(GET file PARENT_PATH folder)
-    add_subdirectory("${folder}")
-  endforeach()
+# Each folder may use those before it.
+foreach(folder
+    toolchain/base targets packager toolchain/lex toolchain/parse
+    toolchain/check toolchain/mir toolchain/lower toolchain/link
+    toolchain/driver sysroots runtime std tests)
+  add_subdirectory(${folder})
+endforeach()
+
+add_subdirectory(tests/cross)
+foreach(folder base lex link lower mir packager parse runtime targets)
+  add_subdirectory(tests/unit/${folder})
 endforeach()
