@@ -2,5 +2,6 @@ refract_library(refract_mir
   SOURCES borrows.cpp build.cpp build_arithmetic.cpp build_control.cpp
           build_expr.cpp build_loop.cpp build_place.cpp build_variable.cpp
           dump.cpp effects.cpp emitter.cpp flow_check.cpp graph.cpp hazards.cpp
-          live_range.cpp module_builder.cpp place_counts.cpp type_table.cpp
+          inline_accessors.cpp live_range.cpp module_builder.cpp
+          place_counts.cpp type_table.cpp verify.cpp
   DEPS refract_base refract_check)

@@ -6,8 +6,10 @@
 #include "toolchain/mir/body_builder.h"
 #include "toolchain/mir/flow_check.h"
 #include "toolchain/mir/hazards.h"
+#include "toolchain/mir/inline_accessors.h"
 #include "toolchain/mir/module_builder.h"
 #include "toolchain/mir/place_counts.h"
+#include "toolchain/mir/verify.h"
 
 namespace refract::mir {
 namespace {
@@ -68,6 +70,14 @@ void CheckTheRest(const check::Program& program, const ModuleBuilder& built,
   }
 }
 
+void AssertValid([[maybe_unused]] const Module& module) {
+#ifndef NDEBUG
+  for (const Function& function : module.functions) {
+    if (!function.blocks.empty()) llvm::cantFail(Verify(function));
+  }
+#endif
+}
+
 }  // namespace
 
 std::unique_ptr<Module> Build(const check::Program& program,
@@ -85,10 +95,14 @@ std::unique_ptr<Module> Build(const check::Program& program,
 
   if (program.entry) module->entry_file = program.entry->file->id;
   if (program.main) builder.DefineEntry(builder.FunctionFor(*program.main));
+  AssertValid(*module);
+  // MIR cannot tell a debugger that code came from another function.
+  if (options.optimize && !options.debug_info) InlineAccessors(*module);
   Hazards hazards(*module);
   for (Function& function : module->functions) {
     if (!function.blocks.empty()) PlaceCounts(function, hazards);
   }
+  AssertValid(*module);
   return module;
 }
 
