@@ -110,7 +110,8 @@ struct Context {
   llvm::StringMap<ByTarget<Function>> type_functions;
 
   using InstanceKey =
-      std::tuple<const Function*, TypeList, llvm::SmallVector<uint32_t, 1>>;
+      std::tuple<const Function*, TypeList, llvm::SmallVector<uint32_t, 1>,
+                 FileId, uint32_t>;
   std::map<InstanceKey, Instance*> instances;
   std::map<std::tuple<const Type*, const Trait*, TypeList>, AppliedImpl>
       impl_cache;

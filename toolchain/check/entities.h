@@ -266,6 +266,9 @@ struct Instance {
   /// The call that first asked for a generic's instance.
   const Instance* caller = nullptr;
   Span call_span;
+  /// A `tracked` function of the library has an instance for each call in the
+  /// program. Its code stands at that call, so a failure is reported there.
+  Span site;
   Progress progress = Progress::kNotStarted;
   Expr* body = nullptr;
 };

@@ -193,6 +193,15 @@ InstanceKind KindOf(Context& context, const Function& function) {
                                : InstanceKind::kLibrary;
 }
 
+/// The program's call that a `tracked` function answers for, if there is one.
+Span SiteOfCall(const Context& context, const Function& function, Span call) {
+  const Instance* caller = context.current;
+  if (!function.syntax->markers.is_tracked || !function.module->is_library ||
+      !caller)
+    return {};
+  return caller->scope.module->is_library ? caller->site : call;
+}
+
 bool WithinLimits(Context& context, const Function& function,
                   const InstanceArgs& args, Span call) {
   Span span = function.module->is_library ? call : function.span;
@@ -329,19 +338,25 @@ std::optional<UnmetBound> FindUnmetBound(Context& context,
 
 Instance* Instantiate(Context& context, const Function& function,
                       const InstanceArgs& args, Span call) {
-  Context::InstanceKey key = {&function, args.types, args.pack_sizes};
+  Span site = SiteOfCall(context, function, call);
+  Context::InstanceKey key = {&function, args.types, args.pack_sizes, site.file,
+                              site.begin};
   std::get<1>(key).append(args.pack_types);
   Instance* instance = nullptr;
   if (auto it = context.instances.find(key); it != context.instances.end()) {
     instance = it->second;
   } else {
-    if (!WithinLimits(context, function, args, call)) return nullptr;
-    ++function.instance_count;
+    if (!site.IsValid()) {
+      if (!WithinLimits(context, function, args, call)) return nullptr;
+      ++function.instance_count;
+    }
     instance = &context.program.instances.emplace_back();
     context.instances[key] = instance;
     instance->function = &function;
-    instance->kind = KindOf(context, function);
-    instance->span = function.span;
+    instance->kind =
+        site.IsValid() ? InstanceKind::kDefined : KindOf(context, function);
+    instance->site = site;
+    instance->span = site.IsValid() ? site : function.span;
     instance->markers = function.syntax->markers;
     instance->scope = FunctionScope(context, function, args.types);
     instance->pack_sizes = args.pack_sizes;
@@ -356,6 +371,9 @@ Instance* Instantiate(Context& context, const Function& function,
     llvm::SaveAndRestore<const Instance*> current(context.current, instance);
     ResolveInstanceTypes(context, *instance, args);
     NameInstance(*instance, args);
+    if (site.IsValid()) {
+      instance->symbol += "." + std::to_string(context.instances.size());
+    }
   }
   if (!instance->result) CheckFunctionBody(context, *instance);
   if (!instance->result) {

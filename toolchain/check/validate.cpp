@@ -43,6 +43,9 @@ void ValidateMarkers(Context& context, const Function& function) {
   const ast::Markers& markers = function.syntax->markers;
   const ast::Placement& placement = markers.placement;
   if (markers.is_async) context.Refuse(function.span, "`async` functions");
+  if (markers.is_tracked && !function.module->is_library) {
+    context.Refuse(function.span, "`tracked` functions");
+  }
   if (markers.is_naked) {
     context.Refuse(function.span, "`naked` functions");
   } else if (placement.is_export &&

@@ -194,7 +194,7 @@ llvm::Value* Errno(Builder& ir) {
 }  // namespace
 
 Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
-                   const mir::Type* result) {
+                   const mir::Type* result, Span span) {
   Unit& unit = ir.unit();
   auto word = [&](size_t index) { return args[index].word(); };
   switch (builtin) {
@@ -296,8 +296,7 @@ Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
       ir.CreateAssumption(word(0));
       return {};
     case Builtin::kRuntimeError:
-      // A position inside the library would tell its user nothing.
-      FailWithText(ir, kRefractFailRuntimeError, args[0].value, Span{});
+      FailWithText(ir, kRefractFailRuntimeError, args[0].value, span);
       return {};
 
     case Builtin::kConsoleWrite:

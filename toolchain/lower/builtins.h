@@ -9,6 +9,7 @@ namespace refract::lower {
 /// `result` is null for a builtin that has none. A value that stays in memory
 /// comes back as the address of the original.
 Value LowerBuiltin(Builder& ir, check::Builtin builtin,
-                   llvm::ArrayRef<Operand> args, const mir::Type* result);
+                   llvm::ArrayRef<Operand> args, const mir::Type* result,
+                   Span span);
 
 }  // namespace refract::lower

@@ -237,7 +237,7 @@ Value BodyLowering::Evaluate(const mir::Instr& instr,
     case Op::kCall:
       return CallFunction(ir_, *instr.callee, args, slot);
     case Op::kBuiltin:
-      return LowerBuiltin(ir_, instr.builtin, args, type);
+      return LowerBuiltin(ir_, instr.builtin, args, type, instr.span);
     case Op::kMakeDyn: {
       Place copy = ir_.Temporary(args[0].type);
       ir_.Store(args[0].type, args[0].value, copy);

@@ -623,6 +623,7 @@ struct Markers {
   bool is_const = false;
   bool is_async = false;
   bool is_naked = false;
+  bool is_tracked = false;
   Placement placement;
 };
 

@@ -191,8 +191,8 @@ class Dumper {
     Write(
         NameOf(markers.inlining, {"", "inline", "always-inline", "noinline"}));
     for (const Flag flag :
-         {Flag{markers.is_cold, "cold"}, Flag{markers.is_hot, "hot"},
-          Flag{markers.is_noreturn, "noreturn"},
+         {Flag{markers.is_tracked, "tracked"}, Flag{markers.is_cold, "cold"},
+          Flag{markers.is_hot, "hot"}, Flag{markers.is_noreturn, "noreturn"},
           Flag{markers.is_const, "const"}, Flag{markers.is_async, "async"},
           Flag{markers.is_naked, "naked"}}) {
       Write(flag);

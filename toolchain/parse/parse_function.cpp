@@ -88,18 +88,22 @@ uint32_t Parser::MarkersSize() const {
 }
 
 bool Parser::AtFunction() const {
-  return At(kFn, MarkersSize()) ||
+  const bool is_tracked =
+      At(Word::kTracked) &&
+      (AtOnSameLine(kFn, 1) ||
+       (Peek(1).word == Word::kProp && AtOnSameLine(kName, 1)));
+  return At(kFn, MarkersSize()) || is_tracked ||
          (At(Word::kProp) && AtOnSameLine(kName, 1)) ||
-         ((At(Word::kTest) || At(Word::kTracked)) && AtOnSameLine(kFn, 1));
+         (At(Word::kTest) && AtOnSameLine(kFn, 1));
 }
 
 ast::Markers Parser::ParseMarkers() {
-  if (At(Word::kTest) || At(Word::kTracked)) {
-    const ast::Name marker = TakeName();
-    Error(kDeclarationCode, marker.span,
-          "Refract does not offer `" + marker.text + " fn` yet");
+  if (At(Word::kTest)) {
+    Error(kDeclarationCode, TakeName().span,
+          "Refract does not offer `test fn` yet");
   }
   ast::Markers markers;
+  if (At(Word::kTracked)) SetMarker(markers.is_tracked);
   while (IsMarker(Peek().word)) ParseMarker(markers);
   return markers;
 }

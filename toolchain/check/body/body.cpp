@@ -19,7 +19,7 @@ Body::Scope::~Scope() {
 Body::Body(Context& context, Instance& instance, Body* outer)
     : context(context),
       types(context.types),
-      make(context.program),
+      make(context.program, instance.site),
       instance(instance),
       scope(instance.scope),
       outer_(outer),

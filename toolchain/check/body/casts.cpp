@@ -115,8 +115,9 @@ class Caster {
     Statements before;
     Expr* held = body_.Hold(value, before);
     Expr* result = make_.Convert(held, to);
-    for (auto [op, limit] : {std::pair(BinaryOp::kLess, exact::Min(to)),
-                             std::pair(BinaryOp::kGreater, exact::Max(to))}) {
+    for (const auto& [op, limit] :
+         {std::pair(BinaryOp::kLess, exact::Min(to)),
+          std::pair(BinaryOp::kGreater, exact::Max(to))}) {
       if (!exact::Fits(limit, value->type)) continue;
       result = make_.IfValue(to, Test(held, op, limit),
                              make_.Scalar(to, limit, span_), result, span_);

@@ -15,14 +15,15 @@ class TreeBuilder {
  public:
   using List = llvm::ArrayRef<Expr*>;
 
-  explicit TreeBuilder(Program& program)
-      : program_(program), types_(program.types) {}
+  /// With a valid `site`, every node stands there.
+  TreeBuilder(Program& program, Span site)
+      : program_(program), types_(program.types), site_(site) {}
 
   template <typename T>
   T* New(const Type* type, Span span) {
     T* node = new (program_.arena.Allocate<T>()) T();
     node->type = type;
-    node->span = span;
+    node->span = site_.IsValid() ? site_ : span;
     return node;
   }
 
@@ -75,6 +76,7 @@ class TreeBuilder {
  private:
   Program& program_;
   TypeStore& types_;
+  Span site_;
 };
 
 bool IsComparison(ast::BinaryOp op);
