@@ -77,6 +77,7 @@ void ExplainUnknownMember(Body& body, const CallSite& site) {
     return;
   }
   std::vector<llvm::StringRef> known;
+  known.reserve(type->members.fields.size());
   for (const Field& field : type->members.fields) known.push_back(field.name);
   for (const auto& [name, functions] : context.function_names) {
     if (llvm::any_of(functions, [&](const Function* function) {
