@@ -12,6 +12,13 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
+using lower::OptLevel;
+
+/// Whether code may grow to become faster.
+bool FavorsSpeed(OptLevel level) {
+  return level == OptLevel::kO1 || level == OptLevel::kO2 ||
+         level == OptLevel::kO3;
+}
 
 Product ChooseProduct(const Request& request) {
   if (request.dump) return Product::kDump;
@@ -130,6 +137,8 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
 
   Product product = ChooseProduct(request);
   bool wants_ir = product == Product::kIrFile || request.dump == Phase::kLlvm;
+  OptLevel level = request.level.value_or(request.debug_info ? OptLevel::kO0
+                                                             : OptLevel::kO3);
   BuildConfig config = {
       .entry = request.input,
       .product = product,
@@ -138,10 +147,9 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
                 .require_main = product == Product::kProgram},
       .mir = {.overflow_checks = request.overflow_checks,
               .debug_info = request.debug_info,
-              .check_only = product == Product::kNothing},
-      .lower = {.level = request.level.value_or(request.debug_info
-                                                    ? lower::OptLevel::kO0
-                                                    : lower::OptLevel::kO3),
+              .check_only = product == Product::kNothing,
+              .optimize = FavorsSpeed(level)},
+      .lower = {.level = level,
                 .output = wants_ir ? lower::OutputKind::kIrText
                                    : lower::OutputKind::kObject,
                 .debug_info = request.debug_info,

@@ -50,8 +50,8 @@ packager::NamedBytes CompileSection(check::SourceTree& tree, bool check_only,
       check::Check(tree, *log.target, {.require_main = false}, log.diagnostics);
   log.timings.EndPhase("check");
   if (program == nullptr) return {};
-  std::unique_ptr<mir::Module> module =
-      mir::Build(*program, {.check_only = check_only}, log.diagnostics);
+  std::unique_ptr<mir::Module> module = mir::Build(
+      *program, {.check_only = check_only, .optimize = true}, log.diagnostics);
   log.timings.EndPhase("mir");
   if (module == nullptr) return {};
 
