@@ -78,7 +78,8 @@ def scan_inputs(database: Path) -> dict[Path, list[str]]:
 
 
 @functools.cache
-def digest(path: str) -> str:
+def digest(path: str, _modified: int) -> str:
+    """The time is an argument so that a file edited during a run is read again."""
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
@@ -89,55 +90,55 @@ def settings_for(inputs: list[str]) -> list[str]:
     return sorted(str(file) for file in candidates if file.exists())
 
 
-def key_of(unit: Unit, inputs: list[str], version: str) -> str:
-    contents = [(path, digest(path)) for path in settings_for(inputs) + inputs]
-    text = json.dumps(
-        [version, unit.arguments, EXTRA_ARGUMENTS, contents], ensure_ascii=False
-    )
-    return hashlib.sha256(text.replace(str(ROOT), "").encode()).hexdigest()
+class Checker:
+    def __init__(self, database: Path, passes: Path) -> None:
+        self.database = database
+        self.passes = passes
+        self.inputs = scan_inputs(database)
+        # The lines after the first name this machine's CPU.
+        about = subprocess.check_output([TIDY, "--version"], text=True)
+        self.version = about.splitlines()[0]
+
+    def marker(self, unit: Unit) -> Path | None:
+        """The file that records a pass of the unit as it now stands."""
+        if not (inputs := self.inputs.get(unit.file)):
+            return None
+        contents = [
+            (path, digest(path, Path(path).stat().st_mtime_ns))
+            for path in settings_for(inputs) + inputs
+        ]
+        facts = [self.version, unit.arguments, EXTRA_ARGUMENTS, contents]
+        text = json.dumps(facts, ensure_ascii=False).replace(str(ROOT), "")
+        return self.passes / hashlib.sha256(text.encode()).hexdigest()
+
+    def has_passed(self, unit: Unit) -> bool:
+        marker = self.marker(unit)
+        return marker is not None and marker.exists()
+
+    def check(self, unit: Unit) -> tuple[bool, str]:
+        """Whether a unit passes, and what to print about it."""
+        start = time.monotonic()
+        marker = self.marker(unit)
+        result = subprocess.run(
+            [TIDY, "--quiet", "-p", self.database.parent, unit.file],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
+        report = f"{unit.file.relative_to(ROOT)} ({time.monotonic() - start:.0f} s)"
+        if result.returncode != 0:
+            return False, f"{report} FAILED\n{result.stdout}"
+        if marker and marker == self.marker(unit):
+            marker.touch()
+        return True, report
 
 
-def find_stale(
-    units: list[Unit], database: Path, passes: Path
-) -> dict[Path, Path | None]:
-    """The files to check, each with the marker that would record its pass."""
-    # The lines after the first name this machine's CPU.
-    version = subprocess.check_output([TIDY, "--version"], text=True).splitlines()[0]
-    inputs = scan_inputs(database)
-    stale: dict[Path, Path | None] = {}
-    for unit in units:
-        if unit.file not in inputs:
-            stale[unit.file] = None
-            continue
-        marker = passes / key_of(unit, inputs[unit.file], version)
-        if not marker.exists():
-            stale[unit.file] = marker
-    return stale
-
-
-def check(file: Path, database: Path, marker: Path | None) -> tuple[bool, str]:
-    """Whether a file passes, and what to print about it."""
-    start = time.monotonic()
-    result = subprocess.run(
-        [TIDY, "--quiet", "-p", database.parent, file],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        check=False,
-    )
-    report = f"{file.relative_to(ROOT)} ({time.monotonic() - start:.0f} s)"
-    if result.returncode != 0:
-        return False, f"{report} FAILED\n{result.stdout}"
-    if marker:
-        marker.touch()
-    return True, report
-
-
-def check_all(stale: dict[Path, Path | None], database: Path) -> int:
-    """Returns how many files have findings."""
+def check_all(checker: Checker, units: list[Unit]) -> int:
+    """Returns how many units have findings."""
     failures = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        jobs = [pool.submit(check, file, database, stale[file]) for file in stale]
+        jobs = [pool.submit(checker.check, unit) for unit in units]
         for done, job in enumerate(as_completed(jobs), start=1):
             passed, report = job.result()
             failures += not passed
@@ -165,8 +166,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         database = Path(scratch, "compile_commands.json")
         write_database(units, database)
-        stale = find_stale(units, database, options.passes)
-        failures = check_all(stale, database)
+        checker = Checker(database, options.passes)
+        stale = [unit for unit in units if not checker.has_passed(unit)]
+        failures = check_all(checker, stale)
     print(f"{len(units)} files, {len(stale)} checked anew, {failures} with findings")
     return 1 if failures else 0
 
