@@ -29,6 +29,10 @@ inline constexpr uint64_t kConstSteps = 50'000'000;
 inline constexpr unsigned kConstCallDepth = 2'000;
 /// Bits of `Int<N>` and `UInt<N>`.
 inline constexpr unsigned kIntegerBits = 8'388'608;
+/// Fields and elements in one default value. An array of zeros counts as one.
+inline constexpr uint64_t kDefaultParts = 20'000;
+/// Digits of a decimal literal. Converting one takes quadratic time.
+inline constexpr size_t kDecimalDigits = 100'000;
 /// Bytes of one array or struct stored in place.
 inline constexpr uint64_t kValueBytes = uint64_t{1} << 30;
 

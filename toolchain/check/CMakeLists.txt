@@ -6,11 +6,11 @@ refract_library(refract_check
     validate_traits.cpp
     body/aggregates.cpp body/assignment.cpp body/body.cpp body/branches.cpp
     body/casts.cpp body/check_function.cpp body/coerce.cpp body/collections.cpp
-    body/expressions.cpp body/indexing.cpp body/literals.cpp body/loops.cpp
-    body/operators.cpp body/optionals.cpp body/paths.cpp body/patterns.cpp
-    body/places.cpp body/returns.cpp body/statements.cpp body/strings.cpp
-    body/tree_builder.cpp
-    calls/apply.cpp calls/arguments.cpp calls/calls.cpp calls/dyn.cpp calls/explain_call.cpp
-    calls/foreign.cpp calls/intrinsics.cpp calls/match_call.cpp
-    calls/overloads.cpp calls/printing.cpp
+    body/defaults.cpp body/expressions.cpp body/indexing.cpp body/literals.cpp
+    body/loops.cpp body/operators.cpp body/optionals.cpp body/paths.cpp
+    body/patterns.cpp body/places.cpp body/returns.cpp body/statements.cpp
+    body/strings.cpp body/tree_builder.cpp
+    calls/apply.cpp calls/arguments.cpp calls/calls.cpp calls/dyn.cpp
+    calls/explain_call.cpp calls/foreign.cpp calls/intrinsics.cpp
+    calls/match_call.cpp calls/overloads.cpp calls/printing.cpp
   DEPS refract_base refract_parse refract_targets)

@@ -1,6 +1,6 @@
 #include "toolchain/check/globals.h"
 
-#include "toolchain/check/body/aggregates.h"
+#include "toolchain/check/body/defaults.h"
 #include "toolchain/check/body/expressions.h"
 #include "toolchain/check/constants.h"
 #include "toolchain/check/resolve_type.h"
@@ -38,10 +38,8 @@ Expr* CheckStaticValue(Body& body, const Global& global, const Type* written) {
     if (written->Is(TypeKind::kArray)) {
       return MakeInitial(body, written, global.span);
     }
-    if (written->IsPlainEnum()) return MakeDefault(body, written, global.span);
-    if (written->WithoutOptional()->IsScalar() ||
-        written->Is(TypeKind::kOptional)) {
-      return body.make.Zero(written, global.span);
+    if (written->IsScalar() || written->Is(TypeKind::kOptional)) {
+      if (Expr* zero = FindZero(body, written, global.span)) return zero;
     }
   }
   return body.Fail(global.span, "`{0}` needs a value", global.name);

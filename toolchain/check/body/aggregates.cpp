@@ -1,13 +1,14 @@
 #include "toolchain/check/body/aggregates.h"
 
-#include <numeric>
 #include <optional>
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringMap.h"
 #include "toolchain/check/body/coerce.h"
 #include "toolchain/check/body/collections.h"
+#include "toolchain/check/body/defaults.h"
 #include "toolchain/check/body/expressions.h"
 #include "toolchain/check/body/places.h"
 #include "toolchain/check/members.h"
@@ -23,9 +24,7 @@ struct Initialisers {
 };
 
 llvm::SmallVector<uint32_t> InOrder(size_t count) {
-  llvm::SmallVector<uint32_t> positions(count);
-  std::iota(positions.begin(), positions.end(), 0);
-  return positions;
+  return llvm::to_vector(llvm::seq<uint32_t>(count));
 }
 
 std::optional<Initialisers> MatchFields(Body& body,
@@ -112,77 +111,6 @@ Statements StoreAll(Body& body, const std::vector<Field>& fields,
   return values;
 }
 
-/// Makes zero values. A field that a literal leaves out may be an enum too.
-class Defaults {
- public:
-  Defaults(Body& body, Span span, bool with_enums)
-      : body_(body), span_(span), with_enums_(with_enums) {}
-
-  /// Null if `type` has none.
-  Expr* Of(const Type* type) {
-    // Each evaluation makes a value of its own, so one tree serves every use.
-    if (auto known = made_.find(type); known != made_.end()) {
-      return known->second;
-    }
-    made_[type] = nullptr;
-    Expr* value = Make(type);
-    return made_[type] = value;
-  }
-
- private:
-  Expr* Make(const Type* type) {
-    TreeBuilder& make = body_.make;
-    switch (type->kind) {
-      case TypeKind::kError:
-        return make.Error(span_);
-      case TypeKind::kVec:
-        return MakeVec(body_, type, {}, span_);
-      case TypeKind::kArray:
-        return MakeArray(type);
-      case TypeKind::kStruct: {
-        const std::vector<Field>& fields =
-            MembersOf(body_.context, type).fields;
-        Statements values;
-        for (const Field& field : fields) values.push_back(Of(field.type));
-        if (llvm::is_contained(values, nullptr)) return nullptr;
-        return make.Struct(type, InOrder(fields.size()), values, span_);
-      }
-      case TypeKind::kEnum: {
-        const Members& members = MembersOf(body_.context, type);
-        if (!with_enums_ || !type->IsPlainEnum() || members.variants.empty()) {
-          return nullptr;
-        }
-        return make.Scalar(type, members.variants.front().number, span_);
-      }
-      case TypeKind::kVoid:
-      case TypeKind::kSlice:
-      case TypeKind::kView:
-      case TypeKind::kDyn:
-      case TypeKind::kClosure:
-        return nullptr;
-      default:
-        return make.Zero(type, span_);
-    }
-  }
-
-  Expr* MakeArray(const Type* type) {
-    Expr* element = Of(type->element());
-    if (!element) return nullptr;
-    const auto* constant = llvm::dyn_cast<ConstantExpr>(element);
-    if (type->IsValueArray() && constant &&
-        (!constant->bits || constant->bits->isZero())) {
-      return body_.make.Zero(type, span_);
-    }
-    return body_.make.Op(Operation::kArray, type,
-                         std::vector<Expr*>(type->size, element), span_);
-  }
-
-  Body& body_;
-  Span span_;
-  bool with_enums_;
-  llvm::DenseMap<const Type*, Expr*> made_;
-};
-
 Expr* MakeStruct(Body& body, const Path& path,
                  llvm::ArrayRef<ast::FieldInit> written, const Type* hint,
                  Span span) {
@@ -203,10 +131,10 @@ Expr* MakeStruct(Body& body, const Path& path,
   Statements values = StoreAll(body, fields, *given);
   std::vector<bool> is_given(fields.size());
   for (uint32_t field : given->fields) is_given[field] = true;
-  Defaults defaults(body, span, /*with_enums=*/true);
+
   for (auto [position, field] : llvm::enumerate(fields)) {
     if (is_given[position]) continue;
-    Expr* zero = defaults.Of(field.type);
+    Expr* zero = FindZero(body, field.type, span);
     if (!zero) {
       return body.Fail(span,
                        "the field `{0}` must be given, since `{1}` has no zero",
@@ -254,11 +182,6 @@ Expr* BuildVariant(Body& body, const Path& path, uint32_t index,
   }
   return body.make.After(
       before, body.make.Op(Operation::kVariant, type, payloads, span, index));
-}
-
-bool StartsEmpty(const Type* type) {
-  return type->Is(TypeKind::kVec) || IsLibraryType(type, "HashMap") ||
-         IsLibraryType(type, "HashSet");
 }
 
 }  // namespace
@@ -344,25 +267,6 @@ Expr* MakeVariant(Body& body, const Path& path, const ast::Name& name,
   Initialisers given = {InOrder(payloads.size()), std::move(payloads)};
   return BuildVariant(body, path, VariantIndex(path, name.text), given, hint,
                       span);
-}
-
-Expr* MakeDefault(Body& body, const Type* type, Span span) {
-  Expr* value = Defaults(body, span, /*with_enums=*/false).Of(type);
-  return value ? value : body.Fail(span, "`{0}` has no `default`", type);
-}
-
-Expr* MakeInitial(Body& body, const Type* type, Span span) {
-  if (StartsEmpty(type)) return MakeDefault(body, type, span);
-  if (!type->Is(TypeKind::kArray)) return nullptr;
-  const Type* innermost = type;
-  while (innermost->Is(TypeKind::kArray)) innermost = innermost->element();
-  if (Expr* zeros = innermost->WithoutOptional()->IsScalar()
-                        ? Defaults(body, span, /*with_enums=*/true).Of(type)
-                        : nullptr) {
-    return zeros;
-  }
-  return body.Fail(span, "`{0}` has no zero, so this array needs a value",
-                   innermost);
 }
 
 }  // namespace refract::check

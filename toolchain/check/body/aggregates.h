@@ -1,4 +1,4 @@
-// The values of structs, tuples and enums, and the default value of any type.
+// The values of structs, tuples and enums.
 
 #pragma once
 
@@ -24,12 +24,5 @@ bool HasVariant(const Path& path, llvm::StringRef name);
 /// The variant `name`, which `path` has, from its payloads in their order.
 Expr* MakeVariant(Body& body, const Path& path, const ast::Name& name,
                   Arguments payloads, const Type* hint, Span span);
-
-/// What the keyword `default` is as a `type`.
-Expr* MakeDefault(Body& body, const Type* type, Span span);
-
-/// What a variable of `type` starts as when it has no initialiser, or null if
-/// it starts unassigned.
-Expr* MakeInitial(Body& body, const Type* type, Span span);
 
 }  // namespace refract::check

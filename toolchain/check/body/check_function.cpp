@@ -1,9 +1,7 @@
 #include "toolchain/check/body/check_function.h"
 
-#include <numeric>
-#include <vector>
-
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "toolchain/check/body/body.h"
 #include "toolchain/check/body/returns.h"
 #include "toolchain/check/body/statements.h"
@@ -140,8 +138,8 @@ Expr* CheckClosure(Body& body, const ast::ClosureExpr& syntax) {
   }
   instance.body = block;
 
-  std::vector<uint32_t> fields(inner.captured_values().size());
-  std::iota(fields.begin(), fields.end(), 0);
+  auto fields =
+      llvm::to_vector(llvm::seq<uint32_t>(inner.captured_values().size()));
   return body.make.Struct(instance.params.front()->type, fields,
                           inner.captured_values(), syntax.span);
 }

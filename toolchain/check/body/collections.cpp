@@ -5,8 +5,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "toolchain/check/body/aggregates.h"
 #include "toolchain/check/body/coerce.h"
+#include "toolchain/check/body/defaults.h"
 #include "toolchain/check/body/expressions.h"
 #include "toolchain/check/body/places.h"
 #include "toolchain/check/calls/apply.h"

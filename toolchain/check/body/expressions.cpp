@@ -7,6 +7,7 @@
 #include "toolchain/check/body/check_function.h"
 #include "toolchain/check/body/coerce.h"
 #include "toolchain/check/body/collections.h"
+#include "toolchain/check/body/defaults.h"
 #include "toolchain/check/body/indexing.h"
 #include "toolchain/check/body/literals.h"
 #include "toolchain/check/body/operators.h"

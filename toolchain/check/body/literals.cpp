@@ -12,9 +12,6 @@
 namespace refract::check {
 namespace {
 
-/// The most digits of a decimal literal. Converting one takes quadratic time.
-constexpr size_t kDecimalDigits = 100'000;
-
 bool IsNumber(Openness openness) {
   return openness == Openness::kShifted || openness == Openness::kInteger ||
          openness == Openness::kFloat;
@@ -102,7 +99,7 @@ std::optional<llvm::APInt> ExactValue(const NumberLiteral& literal) {
   if (digits.empty()) return exact::Of(0);
   llvm::APInt magnitude;
   if (syntax.radix == 10) {
-    if (digits.size() > kDecimalDigits) return std::nullopt;
+    if (digits.size() > limits::kDecimalDigits) return std::nullopt;
     digits.getAsInteger(10, magnitude);
   } else {
     if (digits.size() > limits::kIntegerBits) return std::nullopt;

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "llvm/ADT/STLExtras.h"
-#include "toolchain/check/body/aggregates.h"
 #include "toolchain/check/body/assignment.h"
 #include "toolchain/check/body/branches.h"
+#include "toolchain/check/body/defaults.h"
 #include "toolchain/check/body/expressions.h"
 #include "toolchain/check/body/loops.h"
 #include "toolchain/check/body/patterns.h"
