@@ -1,4 +1,4 @@
-// The allocator: a free list for each small size class, and malloc above them.
+// The allocator: a free list for each small size class, and heap_large.c above.
 //
 // A free block's first word links to the next. Optimised programs push and pop
 // these lists inline (toolchain/lower/heap_passes.cpp), and call
@@ -10,6 +10,7 @@
 
 #include "runtime/failure.h"
 #include "runtime/heap.h"
+#include "runtime/heap_large.h"
 
 enum {
   /// What is taken from malloc at a time.
@@ -33,18 +34,14 @@ struct RefractHeap {
 
 struct RefractHeap refract_heap;
 
-static void* checked(void* memory) {
-  if (memory == NULL) {
-    refract_fail_out_of_memory();
-  }
-  return memory;
-}
-
 /// Fills the empty list of a small size class, and returns one more block.
 __attribute__((noinline)) void* refract_refill(size_t size) {
   struct RefractHeap* heap = &refract_heap;
   if (heap->chunk_next == heap->chunk_end) {
-    heap->chunk_next = checked(malloc(kChunkSize));
+    heap->chunk_next = malloc(kChunkSize);
+    if (heap->chunk_next == NULL) {
+      refract_fail_out_of_memory();
+    }
     heap->chunk_end = heap->chunk_next + kChunkSize;
   }
   char* run = heap->chunk_next;
@@ -62,7 +59,7 @@ __attribute__((noinline)) void* refract_refill(size_t size) {
 
 void* refract_allocate(size_t size) {
   if (size > kRefractSmallLimit) {
-    return checked(malloc(size));
+    return refract_large_allocate(size);
   }
   struct FreeBlock** list = &refract_heap.lists[size / kRefractSizeStep];
   struct FreeBlock* block = *list;
@@ -75,7 +72,7 @@ void* refract_allocate(size_t size) {
 
 void refract_free(void* block, uint32_t size_class) {
   if (size_class == kRefractLargeClass) {
-    free(block);
+    refract_large_free(block);
     return;
   }
   struct FreeBlock** list = &refract_heap.lists[size_class / kRefractSizeStep];
@@ -87,7 +84,7 @@ void refract_free(void* block, uint32_t size_class) {
 void* refract_reallocate(void* block, uint32_t size_class, size_t kept,
                          size_t size) {
   if (size_class == kRefractLargeClass && size > kRefractSmallLimit) {
-    return checked(realloc(block, size));
+    return refract_large_reallocate(block, kept, size);
   }
   void* moved = memcpy(refract_allocate(size), block, kept);
   refract_free(block, size_class);

@@ -1,8 +1,19 @@
 #include "toolchain/lower/optimize.h"
 
+#include <utility>
+
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/InductiveRangeCheckElimination.h"
+#include "llvm/Transforms/Scalar/LICM.h"
+#include "llvm/Transforms/Scalar/LoopRotation.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimpleLoopUnswitch.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "toolchain/lower/heap_passes.h"
+#include "toolchain/lower/unbox_pass.h"
 
 namespace refract::lower {
 namespace {
@@ -38,10 +49,46 @@ llvm::PipelineTuningOptions TuningFor(OptimizationLevel level) {
   return tuning;
 }
 
+/// Splits a loop over indices so that its main part has no index checks and can
+/// be vectorised. LLVM's pipeline leaves that pass out, and offers no place for
+/// it between the hoisting that it needs and the rewriting of loop counters
+/// that defeats it. So this runs first, and does its own hoisting.
+llvm::FunctionPassManager IndexCheckPasses() {
+  llvm::FunctionPassManager passes;
+  passes.addPass(llvm::SROAPass(llvm::SROAOptions::ModifyCFG));
+  passes.addPass(llvm::EarlyCSEPass(/*UseMemorySSA=*/true));
+  passes.addPass(llvm::InstCombinePass());
+  passes.addPass(llvm::SimplifyCFGPass());
+  llvm::LoopPassManager hoisting;
+  hoisting.addPass(llvm::LICMPass(llvm::LICMOptions()));
+  hoisting.addPass(llvm::LoopRotatePass());
+  hoisting.addPass(llvm::LICMPass(llvm::LICMOptions()));
+  hoisting.addPass(llvm::SimpleLoopUnswitchPass(/*NonTrivial=*/true));
+  hoisting.addPass(llvm::LICMPass(llvm::LICMOptions()));
+  passes.addPass(llvm::createFunctionToLoopPassAdaptor(std::move(hoisting),
+                                                       /*UseMemorySSA=*/true));
+  passes.addPass(llvm::IRCEPass());
+  return passes;
+}
+
 void AddOwnPasses(llvm::PassBuilder& builder) {
+  builder.registerCGSCCOptimizerLateEPCallback(
+      [](llvm::CGSCCPassManager& passes, OptimizationLevel level) {
+        if (level == OptimizationLevel::O3) {
+          passes.addPass(
+              llvm::createCGSCCToFunctionPassAdaptor(IndexCheckPasses()));
+        }
+      });
   builder.registerPeepholeEPCallback(
       [](llvm::FunctionPassManager& passes, OptimizationLevel) {
         passes.addPass(FoldShapes());
+      });
+  builder.registerScalarOptimizerLateEPCallback(
+      [](llvm::FunctionPassManager& passes, OptimizationLevel level) {
+        if (level != OptimizationLevel::O0) {
+          passes.addPass(UnboxStructs());
+          passes.addPass(llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
+        }
       });
 }
 

@@ -1,4 +1,5 @@
-// LLVM's optimisation pipeline, with the passes of heap_passes.h.
+// LLVM's optimisation pipeline, with the passes of heap_passes.h and
+// unbox_pass.h.
 
 #pragma once
 

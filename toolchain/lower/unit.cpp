@@ -122,6 +122,12 @@ llvm::Function* DeclareFunction(Unit& unit, const mir::Function& source) {
   function->setAttributes(signature.attributes.addFnAttributes(
       function->getContext(),
       {function->getContext(), function->getAttributes().getFnAttrs()}));
+  // A function extends its own narrow parameters. Told that the caller has,
+  // AArch64's FastISel takes all 64 bits for extended, though only 32 are.
+  for (llvm::Argument& argument : function->args()) {
+    argument.removeAttr(Attribute::SExt);
+    argument.removeAttr(Attribute::ZExt);
+  }
   SetLinkage(*function, source.linkage);
   ApplyMarkers(unit, source.markers, *function);
   return function;

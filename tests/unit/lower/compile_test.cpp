@@ -73,6 +73,18 @@ TEST_F(CompileTest, OnlyTheLedgerIsCalledForEveryBlock) {
   EXPECT_THAT(verified, HasSubstr("@refract_allocate(i64 16)"));
 }
 
+TEST_F(CompileTest, FunctionExtendsItsOwnNarrowParameters) {
+  const mir::Type* byte = Int(8);
+  function_.params.push_back({byte});
+  function_.locals = {{.type = function_.params[0].type},
+                      {.type = byte},
+                      {.type = function_.result}};
+  function_.blocks[0].instrs[0].result = function_.blocks[0].exit.value = 2;
+  EXPECT_THAT(Compile({.level = OptLevel::kO0, .output = OutputKind::kIrText},
+                      "aarch64-linux-musl"),
+              HasSubstr("@make(i32 %0, i8 %1)"));
+}
+
 TEST_F(CompileTest, LibraryLeavesTheAllocatorReplaceable) {
   std::string object =
       llvm::cantFail(

@@ -2,10 +2,13 @@
 
 #include "gmock/gmock.h"
 #include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 #include "tests/unit/lower/fixture.h"
 #include "toolchain/lower/heap_passes.h"
 #include "toolchain/lower/library_bitcode.h"
+#include "toolchain/lower/unbox_pass.h"
 
 namespace refract::lower {
 namespace {
@@ -20,6 +23,45 @@ class PassesTest : public LowerTest {
     auto module = llvm::parseAssemblyString(text, error, context_);
     EXPECT_NE(module, nullptr) << error.getMessage().str();
     return module;
+  }
+
+  /// How many allocations are left of a loop that replaces a struct by the next
+  /// one, with `extra` at the start of its body.
+  unsigned AllocationsInLoop(llvm::StringRef extra, int shape = 16) {
+    auto module = Parse(llvm::formatv(R"(
+      declare ptr @refract_allocate(i64)
+      declare void @refract_free(ptr, i32)
+      declare void @use(ptr)
+      define i32 @f(i1 %again) {{
+      entry:
+        %first = call ptr @refract_allocate(i64 16)
+        %first_shape = getelementptr i8, ptr %first, i64 4
+        store i32 {1}, ptr %first_shape
+        %first_field = getelementptr i8, ptr %first, i64 8
+        store i32 1, ptr %first_field
+        br label %loop
+      loop:
+        %old = phi ptr [%first, %entry], [%new, %loop]
+        %old_field = getelementptr i8, ptr %old, i64 8
+        {0}
+        %value = load i32, ptr %old_field
+        %new = call ptr @refract_allocate(i64 16)
+        %new_shape = getelementptr i8, ptr %new, i64 4
+        store i32 {1}, ptr %new_shape
+        %new_field = getelementptr i8, ptr %new, i64 8
+        store i32 2, ptr %new_field
+        call void @refract_free(ptr %old, i32 16)
+        br i1 %again, label %loop, label %done
+      done:
+        call void @refract_free(ptr %new, i32 16)
+        ret i32 %value
+      })",
+                                      extra, shape)
+                            .str());
+    llvm::FunctionAnalysisManager analyses;
+    UnboxStructs::run(*module->getFunction("f"), analyses);
+    EXPECT_FALSE(llvm::verifyModule(*module, &llvm::errs()));
+    return module->getFunction("refract_allocate")->getNumUses();
   }
 };
 
@@ -50,6 +92,15 @@ TEST_F(PassesTest, OnlySmallKnownSizesUseTheListsInline) {
   InlineFreeLists(*module);
   EXPECT_THAT(Text(*module), HasSubstr("@refract_refill(i64 512)"));
   EXPECT_EQ(module->getFunction("refract_allocate")->getNumUses(), 2U);
+}
+
+TEST_F(PassesTest, OnlyAStructThatActsAsAValueIsUnboxed) {
+  EXPECT_EQ(AllocationsInLoop(""), 0U);
+  EXPECT_EQ(AllocationsInLoop("call void @use(ptr %old_field)"), 2U);
+  EXPECT_EQ(AllocationsInLoop("store i32 3, ptr %old_field"), 2U);
+  EXPECT_EQ(AllocationsInLoop("store i32 3, ptr %first_field"), 2U);
+  EXPECT_EQ(AllocationsInLoop("%same = icmp eq ptr %old, %first"), 2U);
+  EXPECT_EQ(AllocationsInLoop("", /*shape=*/0), 2U);
 }
 
 TEST_F(PassesTest, ProgramBorrowsSmallBodiesAndSharesTheirState) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <string_view>
 #include <vector>
 
 #include "gtest/gtest.h"
@@ -40,6 +41,30 @@ TEST(HeapTest, FreedBlockIsReused) {
   void* block = refract_allocate(40);
   refract_free(block, 40);
   EXPECT_EQ(refract_allocate(40), block);
+}
+
+TEST(HeapTest, LargeBlockIsReusedOnlyForSizesThatFit) {
+  for (size_t size = 1024; size <= size_t{8} << 20; size *= 2) {
+    void* block = refract_allocate(size - 8);
+    refract_free(block, kRefractLargeClass);
+    void* larger = refract_allocate(size + 8);
+    EXPECT_NE(larger, block) << size;
+    EXPECT_EQ(refract_allocate(size), block) << size;
+    refract_free(block, kRefractLargeClass);
+    refract_free(larger, kRefractLargeClass);
+  }
+}
+
+TEST(HeapTest, LargeBlockKeepsItsBytesThroughEveryKindOfMove) {
+  constexpr std::string_view kText = "kept";
+  void* block = refract_allocate(600);
+  std::memcpy(block, kText.data(), kText.size());
+  for (size_t size : {608, 4096, 20 << 20, 40 << 20, 1 << 20, 520}) {
+    block = refract_reallocate(block, kRefractLargeClass, kText.size(), size);
+    static_cast<char*>(block)[size - 1] = 0;
+    EXPECT_EQ(std::string_view(static_cast<char*>(block), kText.size()), kText);
+  }
+  refract_free(block, kRefractLargeClass);
 }
 
 TEST(BufferTest, GrowingKeepsTheElements) {
