@@ -61,9 +61,9 @@ static void empty_bins(void) {
   kept_blocks.bytes = 0;
 }
 
-/// `prefix` is null for a new block.
-static void* resize(struct Prefix* prefix, size_t size) {
-  prefix = realloc(prefix, sizeof *prefix + size);
+/// `old` is null for a new block.
+static void* resize(struct Prefix* old, size_t size) {
+  struct Prefix* prefix = realloc(old, sizeof *prefix + size);
   if (prefix == NULL) {
     refract_fail_out_of_memory();
   }
