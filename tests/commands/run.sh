@@ -93,7 +93,7 @@ stderr-matches() { matches "$stderr" "$1"; }
 # The file is a series of JSON values, `values`, of which the Python expression
 # is true.
 json() {
-  python3 "${BASH_SOURCE[0]%/*}/check_json.py" "$@" || fail "not true: $2"
+  python3 "${test_file%/*}/check_json.py" "$@" || fail "not true: $2"
 }
 
 # files-are PATH...

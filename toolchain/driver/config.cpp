@@ -167,7 +167,8 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
                             ? ResolveSysroot(*request.sysroot, diagnostics)
                             : "",
         .debug_info = request.debug_info,
-        .child_executable = several ? sdk.executable() : ""};
+        .child_executable = sdk.executable(),
+        .is_only_link = !several};
     if (product == Product::kIrFile || product == Product::kProgram) {
       CheckOutput(link.output, request.input, diagnostics);
     }

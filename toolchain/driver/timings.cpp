@@ -39,7 +39,9 @@ void Timings::Print(llvm::StringRef target, DiagnosticFormat format,
                                               : llvm::json::Value(target));
       json.attributeObject("milliseconds", [&] {
         for (const auto& [name, time] : phases_) {
-          json.attribute(name, time.count());
+          json.attributeBegin(name);
+          json.rawValue(llvm::formatv("{0:f3}", time.count()).str());
+          json.attributeEnd();
         }
       });
     });

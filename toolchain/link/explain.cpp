@@ -120,7 +120,9 @@ void Explain(const LldResult& result, const mir::Module& module,
     if (!cause.empty()) error.Note({}, "{0}", cause);
   }
   if (error.notes.empty()) {
-    error.Note({}, "the linker crashed, which is a bug in Refract");
+    error.Note({},
+               "the linker gave no reason; unless the disk is full, this is a "
+               "fault of Refract");
   }
 }
 

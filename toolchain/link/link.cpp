@@ -1,5 +1,6 @@
 #include "toolchain/link/link.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
@@ -34,9 +35,16 @@ std::string ProgramObject(const targets::Target& target,
 }
 
 /// Where in the scratch folder the linker writes.
+///
+/// LLD first writes a file whose path is this one with a suffix added and each
+/// `%` replaced by a random digit, so the name must leave room and have none.
 std::string StagedProgram(const targets::Target& target,
                           const Options& options) {
-  return (kStagingFolder + "/" + options.name + target.executable_suffix).str();
+  constexpr size_t kMaxNameBytes = 200;
+  std::string name =
+      options.name.size() > kMaxNameBytes ? "program" : options.name;
+  std::ranges::replace(name, '%', '_');
+  return (kStagingFolder + "/" + name + target.executable_suffix).str();
 }
 
 /// The driver's name, and the options that this folder relies on: `Explain`
@@ -66,9 +74,10 @@ llvm::Expected<std::string> Expand(llvm::StringRef word,
   return ExpandPlaceholders(word, {{"{sysroot}", options.sysroot}});
 }
 
-llvm::Expected<std::vector<std::string>> Command(const targets::Target& target,
-                                                 const Options& options,
-                                                 const std::string& scratch) {
+/// `output_folder` is another path to `scratch`, for the staged program.
+llvm::Expected<std::vector<std::string>> Command(
+    const targets::Target& target, const Options& options,
+    const std::string& scratch, const std::string& output_folder) {
   const targets::Linker& linker = target.linker;
   std::vector<std::string> command = CommandStart(linker.flavor, scratch);
   auto append = [&](llvm::ArrayRef<std::string> words) -> llvm::Error {
@@ -91,7 +100,7 @@ llvm::Expected<std::vector<std::string>> Command(const targets::Target& target,
     command.insert(command.end(), {"-syslibroot", options.user_sysroot});
   }
   command.insert(command.end(),
-                 {"-o", scratch + "/" + StagedProgram(target, options)});
+                 {"-o", output_folder + "/" + StagedProgram(target, options)});
   if (auto error = append(linker.start_files)) return error;
   command.push_back(scratch + "/" + ProgramObject(target, options));
   command.push_back(scratch + "/" + kLibraryObject.str());
@@ -113,11 +122,13 @@ llvm::Expected<LldResult> LinkIn(const ScratchFolder& scratch,
   if (auto error = scratch.Write(kLibraryObject, objects.library)) return error;
   if (auto error = scratch.CreateFolder(kStagingFolder)) return error;
 
-  auto command = Command(target, options, scratch.path());
+  // A child works inside the folder, so a `%` on the way there does no harm.
+  const std::string& folder = scratch.path();
+  bool in_child = !options.is_only_link || llvm::is_contained(folder, '%');
+  auto command = Command(target, options, folder, in_child ? "." : folder);
   if (!command) return command.takeError();
-  if (options.child_executable.empty()) return RunLld(*command);
-  return RunLldInChild(options.child_executable, *command,
-                       scratch.PathOf("log"));
+  if (!in_child) return RunLld(*command);
+  return RunLldInChild(options.child_executable, *command, folder);
 }
 
 llvm::Error LinkAndPublish(const mir::Module& module, const Objects& objects,
@@ -162,7 +173,7 @@ llvm::Error Dump(const targets::Target& target, const Options& options,
   stable.sysroot = "{sysroot}";
   stable.runtime_archive =
       ("{runtime}/" + llvm::sys::path::filename(options.runtime_archive)).str();
-  auto command = Command(target, stable, "{scratch}");
+  auto command = Command(target, stable, "{scratch}", "{scratch}");
   if (!command) return command.takeError();
   for (const std::string& word : *command) out << word << '\n';
   return llvm::Error::success();

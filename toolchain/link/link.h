@@ -31,9 +31,10 @@ struct Options {
   /// Whether to keep debug information. Mach-O leaves it in the object file,
   /// which is then kept beside the program, as `<output>.debug.o`.
   bool debug_info = false;
-  /// The executable to link in, as `RunLldInChild` describes; or empty to link
-  /// in this process, as `RunLld` does.
+  /// The executable in which to link, when that takes a child process.
   std::string child_executable;
+  /// Whether this process links no other program, and so needs no child.
+  bool is_only_link = false;
 };
 
 /// The contents of object files.

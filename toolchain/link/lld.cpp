@@ -2,11 +2,13 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <optional>
 #include <vector>
 
 #include "lld/Common/Driver.h"
 #include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/Program.h"
@@ -37,21 +39,29 @@ LldResult RunLld(llvm::ArrayRef<std::string> command) {
   llvm::CrashRecoveryContext::Enable();
   LldResult result;
   llvm::raw_string_ostream log(result.log);
-  result.succeeded =
-      lld::lldMain(arguments, log, log, LLD_ALL_DRIVERS).retCode == 0;
+  int status = lld::lldMain(arguments, log, log, LLD_ALL_DRIVERS).retCode;
   llvm::CrashRecoveryContext::Disable();
+  result.succeeded = status == 0;
+
+  // LLD maps its output into memory, so a full disk comes as a signal, which
+  // crash recovery reports as a shell would.
+  constexpr int kBusErrorStatus = 128 + SIGBUS;
+  if (status == kBusErrorStatus) {
+    log << "lld: error: cannot write the program; the disk is probably full\n";
+  }
   return result;
 }
 
 llvm::Expected<LldResult> RunLldInChild(llvm::StringRef executable,
                                         llvm::ArrayRef<std::string> command,
-                                        llvm::StringRef log_path) {
-  std::vector<llvm::StringRef> arguments = {executable, kChildCommand};
+                                        llvm::StringRef folder) {
+  std::vector<llvm::StringRef> arguments = {executable, kChildCommand, folder};
   arguments.insert(arguments.end(), command.begin(), command.end());
+  std::string log_path = (folder + "/log").str();
   std::string problem;
   int status = llvm::sys::ExecuteAndWait(
       executable, arguments, /*Env=*/std::nullopt,
-      /*Redirects=*/{std::nullopt, std::nullopt, log_path},
+      /*Redirects=*/{std::nullopt, std::nullopt, llvm::StringRef(log_path)},
       /*SecondsToWait=*/0, /*MemoryLimit=*/0, &problem);
   if (status < 0) {
     return llvm::createStringError("the linker's process failed: " + problem);
@@ -61,9 +71,14 @@ llvm::Expected<LldResult> RunLldInChild(llvm::StringRef executable,
   return LldResult{.succeeded = status == 0, .log = (*log)->getBuffer().str()};
 }
 
-int ChildMain(llvm::ArrayRef<const char*> command) {
+int ChildMain(llvm::ArrayRef<const char*> words) {
+  if (words.size() < 2 || llvm::sys::fs::set_current_path(words.front())) {
+    llvm::errs() << kChildCommand
+                 << ": error: expected a folder and a command\n";
+    return 1;
+  }
   LldResult result =
-      RunLld(std::vector<std::string>(command.begin(), command.end()));
+      RunLld(std::vector<std::string>(words.begin() + 1, words.end()));
   llvm::errs() << result.log;
   return result.succeeded ? 0 : 1;
 }

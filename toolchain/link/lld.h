@@ -26,13 +26,13 @@ struct LldResult {
 /// No other thread may use the environment in the meantime.
 LldResult RunLld(llvm::ArrayRef<std::string> command);
 
-/// Links in a child process of `executable`, which writes to `log_path`. Fails
-/// if the child cannot be started, or is killed.
+/// Links in a child process of `executable`, which works in `folder` and leaves
+/// a file `log` there. Fails if the child cannot be started, or is killed.
 llvm::Expected<LldResult> RunLldInChild(llvm::StringRef executable,
                                         llvm::ArrayRef<std::string> command,
-                                        llvm::StringRef log_path);
+                                        llvm::StringRef folder);
 
 /// The child's side of `RunLldInChild`. Gives its exit status.
-int ChildMain(llvm::ArrayRef<const char*> command);
+int ChildMain(llvm::ArrayRef<const char*> words);
 
 }  // namespace refract::link
