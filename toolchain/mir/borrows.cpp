@@ -133,7 +133,7 @@ class BorrowAnalysis {
     LiveRange& extended = lifetimes_[lender].range;
     extended.Add(range);
     for (Point def : occurrences_[borrower].defs) {
-      extended.Add({timeline_.BlockOf(def), Step::Of(def).before, def});
+      extended.Add({Step::Of(def).before, def});
     }
     return true;
   }

@@ -1,11 +1,22 @@
 #include "toolchain/mir/live_range.h"
 
 #include <algorithm>
+#include <queue>
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace refract::mir {
+
+// A search mostly moves backwards from block to block, so joining with the last
+// segment keeps a long range from ever being held in pieces.
+void LiveRange::Add(Segment segment) {
+  if (!segments_.empty() && segment.last + 1 == segments_.back().first) {
+    segments_.back().first = segment.first;
+  } else {
+    segments_.push_back(segment);
+  }
+}
 
 void LiveRange::Normalise() {
   llvm::sort(segments_, [](const Segment& left, const Segment& right) {
@@ -14,8 +25,7 @@ void LiveRange::Normalise() {
   size_t count = 0;
   for (Segment segment : segments_) {
     Segment* previous = count > 0 ? &segments_[count - 1] : nullptr;
-    if (previous && previous->block == segment.block &&
-        segment.first <= previous->last + 1) {
+    if (previous && segment.first <= previous->last + 1) {
       previous->last = std::max(previous->last, segment.last);
     } else {
       segments_[count++] = segment;
@@ -54,21 +64,23 @@ LiveRange Timeline::RangeOf(llvm::ArrayRef<Point> defs,
                             llvm::ArrayRef<Point> uses) {
   ++search_;
   LiveRange range;
-  for (Point def : defs) range.Add({BlockOf(def), def, def});
-  llvm::SmallVector<std::pair<BlockId, Point>, 8> needed;
-  for (Point use : uses) needed.emplace_back(BlockOf(use), use);
+  for (Point def : defs) range.Add({def, def});
+  // The highest point comes first, and each is paired with its block.
+  std::priority_queue<std::pair<Point, BlockId>> needed;
+  for (Point use : uses) needed.emplace(use, BlockOf(use));
 
   while (!needed.empty()) {
-    auto [block, last] = needed.pop_back_val();
+    auto [last, block] = needed.top();
+    needed.pop();
     const Point* later = llvm::upper_bound(defs, last);
     if (later != defs.begin() && later[-1] >= starts_[block]) {
-      range.Add({block, later[-1], last});
+      range.Add({later[-1], last});
       continue;
     }
-    range.Add({block, starts_[block], last});
+    range.Add({starts_[block], last});
     for (BlockId from : predecessors_[block]) {
       if (std::exchange(visited_[from], search_) != search_) {
-        needed.emplace_back(from, Exit(from).after());
+        needed.emplace(Exit(from).after(), from);
       }
     }
   }

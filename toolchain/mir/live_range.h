@@ -30,9 +30,8 @@ struct Step {
   static Step Of(Point point) { return {point - (point % 3)}; }
 };
 
-/// The points from `first` to `last`, both included, of one block.
+/// The points from `first` to `last`, both included.
 struct Segment {
-  BlockId block = 0;
   Point first = 0;
   Point last = 0;
 };
@@ -40,7 +39,7 @@ struct Segment {
 /// A set of points. After `Add`, it must be normalised before it is read.
 class LiveRange {
  public:
-  void Add(Segment segment) { segments_.push_back(segment); }
+  void Add(Segment segment);
   void Add(const LiveRange& other) { segments_.append(other.segments_); }
   /// Sorts the segments, and joins those that touch.
   void Normalise();

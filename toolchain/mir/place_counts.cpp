@@ -46,18 +46,28 @@ class CountPlacer {
 
  private:
   void FindEnds(LocalId local) {
-    const LiveRange& range = lifetimes_[local].range;
-    for (const Segment& segment : range.segments()) {
-      if (segment.last != timeline_.Exit(segment.block).after()) {
-        ends_[segment.last].push_back(local);
-        continue;
+    for (Segment segment : lifetimes_[local].range.segments()) {
+      BlockId last = timeline_.BlockOf(segment.last);
+      for (BlockId id = timeline_.BlockOf(segment.first); id < last; ++id) {
+        FindEdgeEnds(local, id);
       }
-      for (BlockId target : function_.blocks[segment.block].exit.targets) {
-        // A program that is stopping releases nothing.
-        if (!range.Contains(timeline_.Entry(target).before) &&
-            function_.blocks[target].exit.kind != ExitKind::kUnreachable) {
-          edge_ends_[{segment.block, target}].push_back(local);
-        }
+      if (segment.last == timeline_.Exit(last).after()) {
+        FindEdgeEnds(local, last);
+      } else {
+        ends_[segment.last].push_back(local);
+      }
+    }
+  }
+
+  /// `local` is live at the end of `from`, so it can end only on a branch.
+  void FindEdgeEnds(LocalId local, BlockId from) {
+    const Exit& exit = function_.blocks[from].exit;
+    if (exit.kind != ExitKind::kBranch) return;
+    for (BlockId target : exit.targets) {
+      // A program that is stopping releases nothing.
+      if (!lifetimes_[local].range.Contains(timeline_.Entry(target).before) &&
+          function_.blocks[target].exit.kind != ExitKind::kUnreachable) {
+        edge_ends_[{from, target}].push_back(local);
       }
     }
   }
