@@ -16,8 +16,9 @@ _Static_assert(EAGAIN == ERRNO_AGAIN, "errno.again");
 #ifdef ERRNO_ACCESSOR
 _Static_assert(_Generic(ERRNO_ACCESSOR(), int*: 1, default: 0),
                "errno.accessor");
-_Static_assert(__builtin_strstr(EXPANDED_TEXT(errno),
-                                EXPANDED_TEXT(ERRNO_ACCESSOR)),
+#define ERRNO_START "(*" EXPANDED_TEXT(ERRNO_ACCESSOR)
+_Static_assert(__builtin_strncmp(EXPANDED_TEXT(errno), ERRNO_START,
+                                 sizeof ERRNO_START - 1) == 0,
                "errno.accessor is what `errno` expands to");
 #else
 _Static_assert(_Generic(&ERRNO_VARIABLE, int*: 1, default: 0),
