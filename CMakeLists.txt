@@ -16,7 +16,7 @@ enable_testing()
 foreach(folder
     toolchain/base targets packager toolchain/lex toolchain/parse
     toolchain/check toolchain/mir toolchain/lower toolchain/link
-    toolchain/driver sysroots runtime std tests)
+    toolchain/cc toolchain/driver sysroots runtime std tests)
   add_subdirectory(${folder})
 endforeach()
 

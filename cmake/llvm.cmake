@@ -17,19 +17,19 @@ add_library(refract_without_polly STATIC
 
 # Sets `result` to the libraries behind some components and all that they need.
 # A component is a name from `llvm-config --components`, or one of LLD's
-# libraries: lldCommon, lldELF, lldCOFF, lldMinGW, lldMachO, lldWasm.
+# or Clang's libraries, such as lldELF or clangDriver.
 function(refract_llvm_libraries result)
   set(components ${ARGN})
-  set(lld ${ARGN})
-  list(FILTER components EXCLUDE REGEX "^lld")
-  list(FILTER lld INCLUDE REGEX "^lld")
-  if(lld)
+  set(tools ${ARGN})
+  list(FILTER components EXCLUDE REGEX "^(lld|clang)")
+  list(FILTER tools INCLUDE REGEX "^(lld|clang)")
+  if(tools MATCHES "lld")
     # LLD calls the initialisers of every back end that LLVM was built with.
     list(APPEND components all-targets lto option libdriver windowsdriver
          windowsmanifest dtlto)
-    list(APPEND lld lldCommon)
-    list(TRANSFORM lld REPLACE ".+" "${REFRACT_LLVM_LIB_DIR}/lib\\0.a")
+    list(APPEND tools lldCommon)
   endif()
+  list(TRANSFORM tools REPLACE ".+" "${REFRACT_LLVM_LIB_DIR}/lib\\0.a")
 
   execute_process(
     COMMAND "${REFRACT_LLVM_CONFIG}" --link-static --libnames support
@@ -47,5 +47,5 @@ function(refract_llvm_libraries result)
   endif()
 
   list(TRANSFORM archives PREPEND "${REFRACT_LLVM_LIB_DIR}/")
-  set(${result} ${lld} ${archives} ${others} PARENT_SCOPE)
+  set(${result} ${tools} ${archives} ${others} PARENT_SCOPE)
 endfunction()

@@ -36,13 +36,15 @@ class Isolation : public ScratchTest {
     for (const Target* target : Targets()) names.push_back(target->name);
     return {"build",     "app.psm",
             "--target",  is_whole ? "all" : llvm::join(names, ","),
-            "--out-dir", "dist"};
+            "--out-dir", "dist",
+            "--native",  "native.c"};
   }
 
-  // Makes a folder that holds app.psm.
+  // Makes a folder that holds app.psm and native.c.
   static Path Project(const Path& folder) {
     fs::create_directories(folder);
     fs::copy_file(Program("survey.psm"), folder / "app.psm");
+    fs::copy_file(Program("stamp.c"), folder / "native.c");
     return folder;
   }
 

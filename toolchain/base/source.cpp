@@ -4,6 +4,8 @@
 #include <cassert>
 #include <utility>
 
+#include "llvm/Support/MemoryBuffer.h"
+
 namespace refract {
 namespace {
 
@@ -36,6 +38,16 @@ FileId SourceManager::Add(std::string path, std::string stable_path,
   return static_cast<FileId>(files_.size());
 }
 
+FileId SourceManager::AddForeign(llvm::StringRef path) {
+  const std::scoped_lock lock(foreign_mutex_);
+  auto [entry, is_new] = foreign_files_.try_emplace(path, 0);
+  if (!is_new) return entry->second;
+  if (auto text = llvm::MemoryBuffer::getFile(path)) {
+    entry->second = Add(path.str(), path.str(), (*text)->getBuffer().str());
+  }
+  return entry->second;
+}
+
 llvm::StringRef SourceManager::Path(FileId file) const {
   return Get(file).path;
 }
@@ -53,6 +65,17 @@ Position SourceManager::Locate(Span span) const {
   const File& file = Get(span.file);
   const uint32_t line = LineOf(file.line_starts, span.begin);
   return {file.path, line, span.begin - file.line_starts[line - 1] + 1};
+}
+
+Span SourceManager::SpanAt(FileId file, uint32_t line, uint32_t column) const {
+  const File& found = Get(file);
+  const size_t size = found.text.size();
+  const size_t index =
+      std::clamp<size_t>(line, 1, found.line_starts.size()) - 1;
+  const size_t begin = std::min<size_t>(
+      found.line_starts[index] + std::max(column, 1U) - 1, size);
+  return {file, static_cast<uint32_t>(begin),
+          static_cast<uint32_t>(std::min(begin + 1, size))};
 }
 
 llvm::StringRef SourceManager::LineText(Span span) const {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace refract {
@@ -43,12 +44,18 @@ class SourceManager {
   /// source root so that a build is the same in every folder.
   FileId Add(std::string path, std::string stable_path, std::string text);
 
+  /// Adds the file at `path` for another tool's messages to point into, unless
+  /// an earlier call has. Gives zero if it cannot be read.
+  FileId AddForeign(llvm::StringRef path);
+
   llvm::StringRef Path(FileId file) const;
   llvm::StringRef StablePath(FileId file) const;
   llvm::StringRef Text(FileId file) const;
 
   /// Where `span` starts, under the file's `Path`.
   Position Locate(Span span) const;
+  /// The byte at a position, or the nearest one that the file has.
+  Span SpanAt(FileId file, uint32_t line, uint32_t column) const;
   /// The line on which `span` starts, without its line ending.
   llvm::StringRef LineText(Span span) const;
 
@@ -64,6 +71,8 @@ class SourceManager {
 
   mutable std::mutex mutex_;
   std::deque<File> files_;
+  std::mutex foreign_mutex_;
+  llvm::StringMap<FileId> foreign_files_;
 };
 
 }  // namespace refract

@@ -14,8 +14,8 @@ refract_library(refract_driver
   SOURCES build.cpp build_command.cpp config.cpp crash.cpp library_command.cpp
           request.cpp run_command.cpp sdk.cpp session.cpp signals.cpp
           targets_command.cpp timings.cpp workers.cpp
-  DEPS refract_base refract_check refract_lex refract_link refract_lower
-       refract_mir refract_packager refract_parse refract_targets
+  DEPS refract_base refract_cc refract_check refract_lex refract_link
+       refract_lower refract_mir refract_packager refract_parse refract_targets
   LLVM option targetparser)
 target_include_directories(refract_driver SYSTEM PRIVATE
                            "${CMAKE_CURRENT_BINARY_DIR}")

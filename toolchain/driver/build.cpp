@@ -21,12 +21,14 @@ class TargetBuild {
  public:
   TargetBuild(const BuildConfig& config, const TargetConfig& target_config,
               const Sdk& sdk, const packager::PackageReader& library,
-              check::SourceTree& tree, TargetLog& log)
+              SourceManager& sources, check::SourceTree& tree, TargetLog& log)
       : config_(config),
         target_(*target_config.target),
         link_options_(target_config.link),
+        cc_options_(target_config.cc),
         sdk_(sdk),
         library_(library),
+        sources_(sources),
         tree_(tree),
         diagnostics_(log.diagnostics),
         timings_(log.timings) {}
@@ -43,8 +45,10 @@ class TargetBuild {
   const BuildConfig& config_;
   const targets::Target& target_;
   const link::Options& link_options_;
+  const cc::Options& cc_options_;
   const Sdk& sdk_;
   const packager::PackageReader& library_;
+  SourceManager& sources_;
   check::SourceTree& tree_;
   Diagnostics& diagnostics_;
   Timings& timings_;
@@ -134,8 +138,15 @@ llvm::Error TargetBuild::Link(const mir::Module& module,
                               llvm::StringRef object) {
   auto library_object = library_.ReadPart(target_.name, packager::kObjectPart);
   if (!library_object) return library_object.takeError();
-  link::Link(module, {.program = object, .library = *library_object}, target_,
-             link_options_, diagnostics_);
+  std::vector<std::string> natives =
+      cc::Compile(config_.native, target_, cc_options_, sources_, diagnostics_);
+  if (!natives.empty()) timings_.EndPhase("native");
+  if (diagnostics_.HasErrors()) return llvm::Error::success();
+  link::Link(module,
+             {.program = object,
+              .library = *library_object,
+              .natives = {natives.begin(), natives.end()}},
+             target_, link_options_, diagnostics_);
   timings_.EndPhase("link");
   return llvm::Error::success();
 }
@@ -157,7 +168,8 @@ llvm::Error BuildTargets(const BuildConfig& config, const Sdk& sdk,
     targets.push_back(each.target);
   }
   session.ForEachTarget(targets, [&](size_t index, TargetLog& log) {
-    TargetBuild build(config, config.targets[index], sdk, *library, *tree, log);
+    TargetBuild build(config, config.targets[index], sdk, *library,
+                      session.sources(), *tree, log);
     if (auto error = build.Run()) {
       Report(kBuildFailed, std::move(error), log.diagnostics);
     }

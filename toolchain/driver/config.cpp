@@ -76,14 +76,18 @@ std::string ChooseOutput(const Request& request, const targets::Target& target,
 }
 
 /// Refuses an output whose renaming into place would destroy something.
-void CheckOutput(llvm::StringRef output, llvm::StringRef entry,
+void CheckOutput(llvm::StringRef output, const Request& request,
                  Diagnostics& diagnostics) {
   auto refuse = [&](const char* format) {
     diagnostics.Error(kBadArgument, {}, format, output)
         .Note({}, "choose another name with `-o`");
   };
+  auto is_output = [&](llvm::StringRef source) {
+    return fs::equivalent(output, source);
+  };
   // Every module is a `.psm` file, or the file that one links to.
-  if (output.ends_with_insensitive(".psm") || fs::equivalent(output, entry)) {
+  if (output.ends_with_insensitive(".psm") || is_output(request.input) ||
+      llvm::any_of(request.native.sources, is_output)) {
     refuse("the output `{0}` would overwrite a source file");
   } else if (fs::is_directory(output) || path::is_separator(output.back())) {
     refuse("the output `{0}` is a folder");
@@ -143,6 +147,7 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
       .entry = request.input,
       .product = product,
       .dump = request.dump,
+      .native = request.native,
       .check = {.allow_unsafe_modules = request.allow_unsafe_modules,
                 .require_main = product == Product::kProgram},
       .mir = {.overflow_checks = request.overflow_checks,
@@ -168,11 +173,19 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
                             : "",
         .debug_info = request.debug_info,
         .child_executable = sdk.executable(),
-        .is_only_link = !several};
+        .is_only_link = !several,
+        .user_arguments = request.link_arguments};
+    cc::Options cc = {.executable = sdk.executable(),
+                      .sdk_root = sdk.root(),
+                      .sysroot = link.sysroot,
+                      .user_sysroot = link.user_sysroot,
+                      .cpu = config.lower.cpu,
+                      .debug_info = request.debug_info,
+                      .output = link.output};
     if (product == Product::kIrFile || product == Product::kProgram) {
-      CheckOutput(link.output, request.input, diagnostics);
+      CheckOutput(link.output, request, diagnostics);
     }
-    config.targets.push_back({target, std::move(link)});
+    config.targets.push_back({target, std::move(link), std::move(cc)});
   }
   if (diagnostics.HasErrors()) return std::nullopt;
   return config;

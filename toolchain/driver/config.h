@@ -9,6 +9,7 @@
 
 #include "targets/target.h"
 #include "toolchain/base/diagnostics.h"
+#include "toolchain/cc/compile.h"
 #include "toolchain/check/check.h"
 #include "toolchain/driver/request.h"
 #include "toolchain/driver/sdk.h"
@@ -31,6 +32,7 @@ struct TargetConfig {
   const targets::Target* target = nullptr;
   /// `link.output` is also the path of a `kIrFile`.
   link::Options link;
+  cc::Options cc;
 };
 
 struct BuildConfig {
@@ -39,6 +41,7 @@ struct BuildConfig {
   std::optional<Phase> dump;
   /// At least one, and none twice. A dump has exactly one.
   std::vector<TargetConfig> targets;
+  cc::NativeCode native;
   check::Options check;
   mir::Options mir;
   lower::Options lower;

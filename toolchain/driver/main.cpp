@@ -4,6 +4,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/raw_ostream.h"
+#include "toolchain/cc/child.h"
 #include "toolchain/driver/codes.h"
 #include "toolchain/driver/commands.h"
 #include "toolchain/driver/crash.h"
@@ -57,6 +58,9 @@ int main(int argc, char** argv) {
   llvm::ArrayRef<const char*> words(argv + 1, argv + argc);
   if (!words.empty() && words.front() == link::kChildCommand) {
     driver::EndWith({link::ChildMain(words.drop_front())});
+  }
+  if (!words.empty() && words.front() == refract::cc::kChildCommand) {
+    driver::EndWith({refract::cc::ChildMain(words.drop_front())});
   }
   driver::HandleCrashes();
   driver::HandleSignals();

@@ -15,6 +15,7 @@ defvar any = [kForBuild, kForRun, kForCheck, kForTargets, kForLibrary];
 
 class Section<string title> : OptionGroup<title>, HelpText<title>;
 def CodeSection : Section<"Code">;
+def InputSection : Section<"C and libraries">;
 def InsightSection : Section<"Insight">;
 def OutputSection : Section<"Output">;
 def TargetSection : Section<"Targets">;
@@ -47,7 +48,14 @@ defm Target : Valued<"target", "LIST", !listconcat(compiling, [kForLibrary]),
 defm Cpu : Valued<"cpu", "NAME", linking, TargetSection,
     "Use this processor's instructions; `native` for this machine's">;
 defm Sysroot : Valued<"sysroot", "DIR", linking, TargetSection,
-    "Link with the C library in DIR instead of the SDK's">;
+    "Use the C library in DIR instead of the SDK's">;
+
+defm Native : Valued<"native", "FILE", linking, InputSection,
+    "Compile and link this C or assembly file too">;
+defm NativeFlag : Valued<"native-flag", "FLAG", linking, InputSection,
+    "Give Clang this argument for each of those files">;
+defm LinkArg : Valued<"link-arg", "ARG", linking, InputSection,
+    "Link with this argument, such as -lz or -Wl,-z,now">;
 
 def Optimize : Joined<["-"], "O">, MetaVarName<"LEVEL">, Group<CodeSection>,
     Visibility<linking>,
@@ -98,10 +106,7 @@ def Release : Refused<"release">;
 defm CodeModel : RefusedValued<"code-model">;
 defm Complete : RefusedValued<"complete">;
 defm EmitIndex : RefusedValued<"emit-index">;
-defm LinkArg : RefusedValued<"link-arg">;
 defm Module : RefusedValued<"module">;
-defm Native : RefusedValued<"native">;
-defm NativeFlag : RefusedValued<"native-flag">;
 defm Overlay : RefusedValued<"overlay">;
 defm Package : RefusedValued<"package">;
 defm TargetFeatures : RefusedValued<"target-features">;

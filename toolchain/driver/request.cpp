@@ -135,7 +135,9 @@ class RequestReader {
   void ReadInput(const CommandInfo& command,
                  llvm::ArrayRef<std::string> inputs);
   void ReadOptions();
-  /// The value that the option was last given, which must not be empty.
+  /// The values that the option was given, none of which may be empty.
+  std::vector<std::string> ReadTexts(OptionId id);
+  /// The last of those.
   std::optional<std::string> ReadText(OptionId id);
   template <typename T>
   std::optional<T> ReadChoice(OptionId id, llvm::ArrayRef<Choice<T>> choices);
@@ -231,6 +233,8 @@ void RequestReader::ReadInput(const CommandInfo& command,
     error.Note({}, "put the program's own arguments after `--`");
   } else if (expected != 0 && IsSourceFile(inputs[expected])) {
     error.Note({}, "name only the entry file; it imports the others");
+  } else if (command.bit == kForBuild && cc::IsNativeSource(inputs[expected])) {
+    error.Note({}, "to compile it too, write `--native {0}`", inputs[expected]);
   }
 }
 
@@ -249,6 +253,8 @@ void RequestReader::ReadOptions() {
   request_.sysroot = ReadText(kOptSysroot);
   request_.level = ReadChoice<lower::OptLevel>(kOptOptimize, kLevels);
   request_.dump = ReadChoice<Phase>(kOptDump, kPhases);
+  request_.native = {ReadTexts(kOptNative), ReadTexts(kOptNativeFlag)};
+  request_.link_arguments = ReadTexts(kOptLinkArg);
   request_.debug_info = arguments_.hasArg(kOptDebugInfo);
   request_.overflow_checks = arguments_.hasArg(kOptOverflowChecks);
   request_.verify = arguments_.hasArg(kOptVerify);
@@ -258,14 +264,18 @@ void RequestReader::ReadOptions() {
   request_.program_arguments = arguments_.getAllArgValues(kOptProgramArguments);
 }
 
-std::optional<std::string> RequestReader::ReadText(OptionId id) {
-  const Arg* argument = arguments_.getLastArg(id);
-  if (argument == nullptr) return std::nullopt;
-  std::string value = argument->getValue();
-  if (value.empty()) {
-    Error("`{0}` needs a value", argument->getOption().getPrefixedName());
+std::vector<std::string> RequestReader::ReadTexts(OptionId id) {
+  std::vector<std::string> values = arguments_.getAllArgValues(id);
+  if (llvm::is_contained(values, "")) {
+    Error("`{0}` needs a value", table_.getOption(id).getPrefixedName());
   }
-  return value;
+  return values;
+}
+
+std::optional<std::string> RequestReader::ReadText(OptionId id) {
+  std::vector<std::string> values = ReadTexts(id);
+  if (values.empty()) return std::nullopt;
+  return values.back();
 }
 
 template <typename T>
@@ -302,8 +312,7 @@ void PrintHelp(llvm::raw_ostream& out) {
       "\n"
       "Commands:\n"
       "  build FILE.psm          Compile and link; the word `build` may be "
-      "left "
-      "out\n"
+      "left out\n"
       "  run FILE.psm [-- ARGS]  Build, then run the program with ARGS\n"
       "  check FILE.psm          Report errors, and write nothing\n"
       "  targets                 List the targets, and which are installed\n"

@@ -12,6 +12,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include "toolchain/base/diagnostic_printer.h"
 #include "toolchain/base/diagnostics.h"
+#include "toolchain/cc/compile.h"
 #include "toolchain/lower/lower.h"
 
 namespace refract::driver {
@@ -43,6 +44,8 @@ struct Request {
   std::optional<std::string> sysroot;
   std::optional<lower::OptLevel> level;
   std::optional<Phase> dump;
+  cc::NativeCode native;
+  std::vector<std::string> link_arguments;
   bool debug_info = false;
   bool overflow_checks = false;
   bool verify = false;

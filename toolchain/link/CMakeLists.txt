@@ -1,5 +1,6 @@
 refract_library(refract_link
-  SOURCES explain.cpp link.cpp lld.cpp scratch_folder.cpp user_sysroot.cpp
+  SOURCES explain.cpp link.cpp lld.cpp scratch_folder.cpp user_arguments.cpp
+          user_sysroot.cpp
   DEPS refract_base refract_targets
   LLVM lldCOFF lldELF lldMachO lldMinGW lldWasm)
 

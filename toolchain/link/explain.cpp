@@ -68,12 +68,14 @@ void Report(SymbolFault found, Span span, const targets::Target& target,
           .Error(kLinkFailed, span,
                  "nothing defines the foreign symbol `{0}` on `{1}`",
                  found.symbol, target.name)
-          .Note({}, span.IsValid()
-                        ? "an `extern` must name something in the target's C "
-                          "library; check its spelling, and that this system "
-                          "has it"
-                        : "the standard library or the runtime needs it, so "
-                          "the sysroot or the SDK is incomplete");
+          .Note({},
+                span.IsValid()
+                    ? "an `extern` must name something in the target's C "
+                      "library, or in the C or the libraries that the build is "
+                      "given; check its spelling, and that this system has it"
+                    : "C or a library in this build needs it, so add the "
+                      "source or the library that defines it; if there is "
+                      "none, the sysroot or the SDK is incomplete");
       return;
     case Fault::kDuplicate:
       diagnostics
@@ -81,8 +83,8 @@ void Report(SymbolFault found, Span span, const targets::Target& target,
                  "the symbol `{0}` is defined twice on `{1}`", found.symbol,
                  target.name)
           .Note({},
-                "the runtime or the C library defines it; export yours under "
-                "another name");
+                "two of the program, its C, its libraries, the runtime and the "
+                "C library define it; rename yours");
       return;
     case Fault::kSignature:
       diagnostics
@@ -112,7 +114,8 @@ void Explain(const LldResult& result, const mir::Module& module,
   }
   if (result.succeeded || !reported.empty()) return;
 
-  // The program is not at fault: a disk is full, or a library is damaged.
+  // The source is not at fault: an argument is wrong, a disk is full, or a
+  // library is damaged.
   Diagnostic& error = diagnostics.Error(
       kLinkFailed, {}, "cannot link the program for `{0}`", target.name);
   for (llvm::StringRef line : llvm::split(result.log, '\n')) {

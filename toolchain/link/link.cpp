@@ -4,11 +4,13 @@
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "toolchain/link/explain.h"
 #include "toolchain/link/lld.h"
 #include "toolchain/link/placeholders.h"
 #include "toolchain/link/scratch_folder.h"
+#include "toolchain/link/user_arguments.h"
 #include "toolchain/link/user_sysroot.h"
 
 namespace refract::link {
@@ -16,8 +18,6 @@ namespace {
 
 using targets::LinkerFlavor;
 
-constexpr llvm::StringLiteral kDebugObjectSuffix = ".debug.o";
-constexpr llvm::StringLiteral kLibraryObject = "std.o";
 /// Holds the program alone, whose name could be that of any other file.
 constexpr llvm::StringLiteral kStagingFolder = "bin";
 
@@ -27,11 +27,27 @@ bool KeepsObject(const targets::Target& target, const Options& options) {
          target.object_format == targets::ObjectFormat::kMachO;
 }
 
-/// The file name of the program's object.
-std::string ProgramObject(const targets::Target& target,
-                          const Options& options) {
-  if (!KeepsObject(target, options)) return "program.o";
-  return (llvm::sys::path::filename(options.output) + kDebugObjectSuffix).str();
+/// An object as it is laid in the scratch folder.
+struct ObjectFile {
+  std::string name;
+  llvm::StringRef bytes;
+  /// Whether it is published beside the program, under the same name.
+  bool is_kept = false;
+};
+
+std::vector<ObjectFile> NameObjects(const Objects& objects,
+                                    const targets::Target& target,
+                                    const Options& options) {
+  bool keep = KeepsObject(target, options);
+  std::string stem =
+      keep ? (llvm::sys::path::filename(options.output) + ".debug").str()
+           : "program";
+  std::vector<ObjectFile> files = {{stem + ".o", objects.program, keep}};
+  for (auto [index, bytes] : llvm::enumerate(objects.natives)) {
+    files.push_back({llvm::formatv("{0}.{1}.o", stem, index + 1), bytes, keep});
+  }
+  files.push_back({"std.o", objects.library});
+  return files;
 }
 
 /// Where in the scratch folder the linker writes.
@@ -76,8 +92,9 @@ llvm::Expected<std::string> Expand(llvm::StringRef word,
 
 /// `output_folder` is another path to `scratch`, for the staged program.
 llvm::Expected<std::vector<std::string>> Command(
-    const targets::Target& target, const Options& options,
-    const std::string& scratch, const std::string& output_folder) {
+    llvm::ArrayRef<ObjectFile> objects, const targets::Target& target,
+    const Options& options, const std::string& scratch,
+    const std::string& output_folder) {
   const targets::Linker& linker = target.linker;
   std::vector<std::string> command = CommandStart(linker.flavor, scratch);
   auto append = [&](llvm::ArrayRef<std::string> words) -> llvm::Error {
@@ -102,8 +119,17 @@ llvm::Expected<std::vector<std::string>> Command(
   command.insert(command.end(),
                  {"-o", output_folder + "/" + StagedProgram(target, options)});
   if (auto error = append(linker.start_files)) return error;
-  command.push_back(scratch + "/" + ProgramObject(target, options));
-  command.push_back(scratch + "/" + kLibraryObject.str());
+  for (const ObjectFile& object : objects) {
+    command.push_back(scratch + "/" + object.name);
+  }
+  auto user_words = TranslateUserArguments(
+      options.user_arguments,
+      options.user_sysroot.empty()
+          ? std::vector{options.sysroot + "/lib"}
+          : UserSysrootFolders(options.user_sysroot, target),
+      target, /*links_elsewhere=*/output_folder != scratch);
+  if (!user_words) return user_words.takeError();
+  llvm::append_range(command, *user_words);
   command.push_back(options.runtime_archive);
   if (auto error = append(linker.libraries)) return error;
   if (auto error = append(linker.end_files)) return error;
@@ -112,23 +138,23 @@ llvm::Expected<std::vector<std::string>> Command(
 
 /// Writes the objects and runs the linker on them.
 llvm::Expected<LldResult> LinkIn(const ScratchFolder& scratch,
-                                 const Objects& objects,
+                                 llvm::ArrayRef<ObjectFile> objects,
                                  const targets::Target& target,
                                  const Options& options) {
-  if (auto error =
-          scratch.Write(ProgramObject(target, options), objects.program)) {
-    return error;
+  for (const ObjectFile& object : objects) {
+    if (auto error = scratch.Write(object.name, object.bytes)) return error;
   }
-  if (auto error = scratch.Write(kLibraryObject, objects.library)) return error;
   if (auto error = scratch.CreateFolder(kStagingFolder)) return error;
 
-  // A child works inside the folder, so a `%` on the way there does no harm.
+  // A `%` on the way to the folder does no harm if the linker works inside it.
   const std::string& folder = scratch.path();
-  bool in_child = !options.is_only_link || llvm::is_contained(folder, '%');
-  auto command = Command(target, options, folder, in_child ? "." : folder);
+  bool works_inside = llvm::is_contained(folder, '%');
+  auto command =
+      Command(objects, target, options, folder, works_inside ? "." : folder);
   if (!command) return command.takeError();
-  if (!in_child) return RunLld(*command);
-  return RunLldInChild(options.child_executable, *command, folder);
+  if (options.is_only_link && !works_inside) return RunLld(*command);
+  return RunLldInChild(options.child_executable, *command,
+                       works_inside ? folder : ".", scratch.PathOf("log"));
 }
 
 llvm::Error LinkAndPublish(const mir::Module& module, const Objects& objects,
@@ -139,7 +165,8 @@ llvm::Error LinkAndPublish(const mir::Module& module, const Objects& objects,
           ScratchFolder::CreateBeside(options.output).moveInto(scratch)) {
     return error;
   }
-  llvm::Expected<LldResult> result = LinkIn(*scratch, objects, target, options);
+  std::vector<ObjectFile> files = NameObjects(objects, target, options);
+  llvm::Expected<LldResult> result = LinkIn(*scratch, files, target, options);
   if (!result) return result.takeError();
   size_t earlier_errors = diagnostics.error_count();
   Explain(*result, module, target, diagnostics);
@@ -147,11 +174,12 @@ llvm::Error LinkAndPublish(const mir::Module& module, const Objects& objects,
     return llvm::Error::success();
   }
 
-  if (KeepsObject(target, options)) {
-    if (auto error = scratch->Publish(ProgramObject(target, options),
-                                      options.output + kDebugObjectSuffix)) {
-      return error;
-    }
+  for (const ObjectFile& file : files) {
+    if (!file.is_kept) continue;
+    llvm::SmallString<256> beside =
+        llvm::sys::path::parent_path(options.output);
+    llvm::sys::path::append(beside, file.name);
+    if (auto error = scratch->Publish(file.name, beside)) return error;
   }
   return scratch->Publish(StagedProgram(target, options), options.output);
 }
@@ -169,13 +197,20 @@ void Link(const mir::Module& module, const Objects& objects,
 
 llvm::Error Dump(const targets::Target& target, const Options& options,
                  llvm::raw_ostream& out) {
-  Options stable = options;
-  stable.sysroot = "{sysroot}";
-  stable.runtime_archive =
-      ("{runtime}/" + llvm::sys::path::filename(options.runtime_archive)).str();
-  auto command = Command(target, stable, "{scratch}", "{scratch}");
+  auto command = Command(NameObjects({}, target, options), target, options,
+                         "{scratch}", "{scratch}");
   if (!command) return command.takeError();
-  for (const std::string& word : *command) out << word << '\n';
+  for (llvm::StringRef word : *command) {
+    if (word == options.runtime_archive) {
+      out << "{runtime}/" << llvm::sys::path::filename(word) << '\n';
+    } else if (size_t at = word.find(options.sysroot);
+               at != llvm::StringRef::npos) {
+      out << word.take_front(at) << "{sysroot}"
+          << word.drop_front(at + options.sysroot.size()) << '\n';
+    } else {
+      out << word << '\n';
+    }
+  }
   return llvm::Error::success();
 }
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -28,19 +29,24 @@ struct Options {
   std::string runtime_archive;
   /// An absolute path whose C library replaces that of `sysroot`, or empty.
   std::string user_sysroot;
-  /// Whether to keep debug information. Mach-O leaves it in the object file,
-  /// which is then kept beside the program, as `<output>.debug.o`.
+  /// Whether to keep debug information. Mach-O leaves it in the object files,
+  /// which are then kept beside the program: its own as `<output>.debug.o`, and
+  /// the native ones as `<output>.debug.1.o` and so on.
   bool debug_info = false;
   /// The executable in which to link, when that takes a child process.
   std::string child_executable;
   /// Whether this process links no other program, and so needs no child.
   bool is_only_link = false;
+  /// More arguments, as a C compiler takes them.
+  std::vector<std::string> user_arguments;
 };
 
 /// The contents of object files.
 struct Objects {
   llvm::StringRef program;
   llvm::StringRef library;
+  /// What was compiled from C and assembly for this build.
+  std::vector<llvm::StringRef> natives;
 };
 
 /// Links the objects, of which the program's was made from `module`. If that

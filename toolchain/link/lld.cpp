@@ -54,14 +54,14 @@ LldResult RunLld(llvm::ArrayRef<std::string> command) {
 
 llvm::Expected<LldResult> RunLldInChild(llvm::StringRef executable,
                                         llvm::ArrayRef<std::string> command,
-                                        llvm::StringRef folder) {
+                                        llvm::StringRef folder,
+                                        llvm::StringRef log_path) {
   std::vector<llvm::StringRef> arguments = {executable, kChildCommand, folder};
   arguments.insert(arguments.end(), command.begin(), command.end());
-  std::string log_path = (folder + "/log").str();
   std::string problem;
   int status = llvm::sys::ExecuteAndWait(
       executable, arguments, /*Env=*/std::nullopt,
-      /*Redirects=*/{std::nullopt, std::nullopt, llvm::StringRef(log_path)},
+      /*Redirects=*/{std::nullopt, std::nullopt, log_path},
       /*SecondsToWait=*/0, /*MemoryLimit=*/0, &problem);
   if (status < 0) {
     return llvm::createStringError("the linker's process failed: " + problem);

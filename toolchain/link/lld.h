@@ -26,11 +26,12 @@ struct LldResult {
 /// No other thread may use the environment in the meantime.
 LldResult RunLld(llvm::ArrayRef<std::string> command);
 
-/// Links in a child process of `executable`, which works in `folder` and leaves
-/// a file `log` there. Fails if the child cannot be started, or is killed.
+/// Links in a child process of `executable`, which works in `folder` and writes
+/// the file `log_path`. Fails if the child cannot be started, or is killed.
 llvm::Expected<LldResult> RunLldInChild(llvm::StringRef executable,
                                         llvm::ArrayRef<std::string> command,
-                                        llvm::StringRef folder);
+                                        llvm::StringRef folder,
+                                        llvm::StringRef log_path);
 
 /// The child's side of `RunLldInChild`. Gives its exit status.
 int ChildMain(llvm::ArrayRef<const char*> words);

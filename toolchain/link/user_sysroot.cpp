@@ -15,16 +15,21 @@ bool NamesCLibraryFile(llvm::StringRef word) {
          !word.starts_with("libclang_rt.");
 }
 
+std::vector<std::string> UserSysrootFolders(llvm::StringRef root,
+                                            const targets::Target& target) {
+  // Debian's folder, then Red Hat's, where plain `lib` holds 32-bit files.
+  llvm::Triple triple(target.triple);
+  std::string base = root.rtrim('/').str();
+  return {(base + "/usr/lib/" + triple.getArchName() + "-" +
+           triple.getOSAndEnvironmentName())
+              .str(),
+          base + "/usr/lib64", base + "/usr/lib", base + "/lib"};
+}
+
 llvm::Expected<std::string> FindInUserSysroot(llvm::StringRef word,
                                               llvm::StringRef root,
                                               const targets::Target& target) {
-  // Debian's folder, then Red Hat's, where plain `lib` holds 32-bit files.
-  llvm::Triple triple(target.triple);
-  const std::vector<std::string> folders = {
-      ("usr/lib/" + triple.getArchName() + "-" +
-       triple.getOSAndEnvironmentName())
-          .str(),
-      "usr/lib64", "usr/lib", "lib"};
+  const std::vector<std::string> folders = UserSysrootFolders(root, target);
 
   // Since glibc 2.34, libpthread and its like are only empty archives.
   llvm::StringRef name = llvm::sys::path::filename(word);
@@ -33,8 +38,8 @@ llvm::Expected<std::string> FindInUserSysroot(llvm::StringRef word,
 
   for (const std::string& folder : folders) {
     for (const std::string& candidate : names) {
-      llvm::SmallString<256> path = root;
-      llvm::sys::path::append(path, folder, candidate);
+      llvm::SmallString<256> path(folder);
+      llvm::sys::path::append(path, candidate);
       if (llvm::sys::fs::exists(path)) return path.str().str();
     }
   }

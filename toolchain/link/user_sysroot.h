@@ -6,6 +6,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -17,7 +18,11 @@ namespace refract::link {
 /// own builtins lie among those, but always come from the SDK.
 bool NamesCLibraryFile(llvm::StringRef word);
 
-/// The path of that file in the usual library folders below `root`.
+/// The folders below `root` in which systems keep libraries, best first.
+std::vector<std::string> UserSysrootFolders(llvm::StringRef root,
+                                            const targets::Target& target);
+
+/// The path in those folders of a file that `NamesCLibraryFile`.
 llvm::Expected<std::string> FindInUserSysroot(llvm::StringRef word,
                                               llvm::StringRef root,
                                               const targets::Target& target);
