@@ -2,7 +2,8 @@
 # librefract-verify.a with the ledger in its place. The goal
 # refract_runtime_<target> builds both.
 
-set(common buffer.c destroy.c failure.c main.c message.c soft_float.c)
+set(common buffer.c destroy.c failure.c main.c manual.c message.c
+    soft_float.c)
 
 foreach(target IN LISTS REFRACT_TARGETS)
   refract_target_property(platforms ${target} runtime_platforms)

@@ -13,7 +13,7 @@ static size_t block_size(int32_t count, size_t slot_size) {
   if (count < 0 ||
       __builtin_mul_overflow((size_t)count, slot_size, &contents) ||
       contents > PTRDIFF_MAX - kRefractBufferPrefix - kRefractSizeStep) {
-    refract_fail_out_of_memory();
+    refract_fail_out_of_memory(0);
   }
   return (kRefractBufferPrefix + contents + kRefractSizeStep - 1) &
          ~(size_t)(kRefractSizeStep - 1);

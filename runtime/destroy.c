@@ -40,7 +40,7 @@ static void defer(void* block, RefractDestroy* destroy) {
     struct Deferred* entries =
         realloc(deferred.entries, capacity * sizeof *entries);
     if (entries == NULL) {
-      refract_fail_out_of_memory();
+      refract_fail_out_of_memory(capacity * sizeof *entries);
     }
     deferred.entries = entries;
     deferred.capacity = capacity;

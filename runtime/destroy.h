@@ -11,8 +11,6 @@
 
 #include "runtime/heap.h"
 
-typedef void RefractDestroy(void* block, int32_t budget);
-
 /// What a shape's distance to a destroy function is measured from.
 extern const uint64_t refract_shape_origin;
 

@@ -138,7 +138,7 @@ void refract_fail_wide_number(enum RefractFailure failure, uint64_t* words,
   size_t room = (size_t)word_count * kDigitsPerWord;
   char* digits = malloc(room);
   if (digits == NULL) {
-    refract_fail_out_of_memory();
+    refract_fail_out_of_memory(room);
   }
   begin(failure);
   if (refract_words_are_negative(words, word_count)) {
@@ -168,9 +168,14 @@ void refract_fail_range(int64_t start, int64_t end, int32_t length,
   finish(kRefractFailRuntimeError, path, line, column);
 }
 
-void refract_fail_out_of_memory(void) {
+void refract_fail_out_of_memory(size_t size) {
   begin(kRefractFailRuntimeError);
   refract_message_text("out of memory");
+  if (size != 0) {
+    refract_message_text(" allocating ");
+    refract_message_unsigned(size, 10);
+    refract_message_text(" bytes");
+  }
   finish(kRefractFailRuntimeError, NULL, 0, 0);
 }
 

@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "runtime/abi.h"
@@ -36,7 +37,9 @@ _Noreturn void refract_fail_range(int64_t start, int64_t end, int32_t length,
                                   const char* path, uint32_t line,
                                   uint32_t column);
 
-_Noreturn void refract_fail_out_of_memory(void);
+/// `size` is the number of bytes that could not be had, or zero if there is no
+/// such number.
+_Noreturn void refract_fail_out_of_memory(size_t size);
 
 /// Ends the process without a message.
 _Noreturn void refract_exit(int32_t status);

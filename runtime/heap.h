@@ -31,6 +31,13 @@ void refract_free(void* block, uint32_t size_class);
 void* refract_reallocate(void* block, uint32_t size_class, size_t kept,
                          size_t size);
 
+/// Releases what a dead block refers to, and frees it; see destroy.h.
+typedef void RefractDestroy(void* block, int32_t budget);
+
+/// Adds a reference that foreign code holds until the program ends. `block` may
+/// be null. `destroy` is null if the block's shape says how to destroy it.
+void refract_keep(struct RefractHeader* block, RefractDestroy* destroy);
+
 /// Called before the program's first allocation.
 void refract_heap_start(void);
 

@@ -65,7 +65,7 @@ static void empty_bins(void) {
 static void* resize(struct Prefix* old, size_t size) {
   struct Prefix* prefix = realloc(old, sizeof *prefix + size);
   if (prefix == NULL) {
-    refract_fail_out_of_memory();
+    refract_fail_out_of_memory(size);
   }
   prefix->size = size;
   return prefix + 1;

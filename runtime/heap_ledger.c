@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/destroy.h"
 #include "runtime/failure.h"
 #include "runtime/heap.h"
 #include "runtime/message.h"
@@ -34,10 +35,18 @@ struct Record {
   uint32_t mark;
 };
 
+/// A reference that foreign code holds.
+struct Kept {
+  struct Kept* next;
+  struct RefractHeader* block;
+  RefractDestroy* destroy;
+};
+
 /// Both lists are rings through a sentinel, with the oldest record first.
 static struct {
   struct Record live;
   struct Record held_back;
+  struct Kept* kept;
   size_t held_back_bytes;
   uint64_t allocated;
   uint64_t released;
@@ -114,7 +123,7 @@ void* refract_allocate(size_t size) {
   struct Record* record =
       footprint(size) < size ? NULL : malloc(footprint(size));
   if (record == NULL) {
-    refract_fail_out_of_memory();
+    refract_fail_out_of_memory(size);
   }
   record->number = ++ledger.allocated;
   record->size = size;
@@ -150,12 +159,41 @@ void* refract_reallocate(void* block, uint32_t size_class, size_t kept,
   return moved;
 }
 
+void refract_keep(struct RefractHeader* block, RefractDestroy* destroy) {
+  if (block == NULL || block->count <= 0) {
+    return;
+  }
+  struct Kept* kept = malloc(sizeof *kept);
+  if (kept == NULL) {
+    refract_fail_out_of_memory(sizeof *kept);
+  }
+  ++block->count;
+  *kept = (struct Kept){ledger.kept, block, destroy};
+  ledger.kept = kept;
+}
+
+/// What foreign code keeps is no leak, and neither is what that refers to.
+static void release_kept(void) {
+  for (struct Kept* kept = ledger.kept; kept != NULL; kept = kept->next) {
+    if (--kept->block->count != 0) {
+      continue;
+    }
+    if (kept->destroy != NULL) {
+      kept->destroy(kept->block, kRefractDestroyBudget);
+    } else {
+      refract_destroy_shaped(kept->block, kept->block->shape,
+                             kRefractDestroyBudget);
+    }
+  }
+}
+
 static void write_count(uint64_t count, const char* suffix) {
   refract_message_unsigned(count, 10);
   refract_message_text(suffix);
 }
 
 static void report(void) {
+  release_kept();
   trim_held_back(0);
   uint64_t live = 0;
   for (struct Record* record = ledger.live.next; record != &ledger.live;
@@ -190,7 +228,7 @@ void refract_heap_start(void) {
   ledger.live.previous = ledger.live.next = &ledger.live;
   ledger.held_back.previous = ledger.held_back.next = &ledger.held_back;
   if (atexit(report) != 0) {
-    refract_fail_out_of_memory();
+    refract_fail_out_of_memory(0);
   }
 }
 

@@ -40,7 +40,7 @@ __attribute__((noinline)) void* refract_refill(size_t size) {
   if (heap->chunk_next == heap->chunk_end) {
     heap->chunk_next = malloc(kChunkSize);
     if (heap->chunk_next == NULL) {
-      refract_fail_out_of_memory();
+      refract_fail_out_of_memory(kChunkSize);
     }
     heap->chunk_end = heap->chunk_next + kChunkSize;
   }
@@ -89,6 +89,13 @@ void* refract_reallocate(void* block, uint32_t size_class, size_t kept,
   void* moved = memcpy(refract_allocate(size), block, kept);
   refract_free(block, size_class);
   return moved;
+}
+
+void refract_keep(struct RefractHeader* block, RefractDestroy* destroy) {
+  (void)destroy;
+  if (block != NULL && block->count > 0) {
+    block->count = -1;
+  }
 }
 
 void refract_heap_start(void) {}

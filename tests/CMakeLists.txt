@@ -13,6 +13,16 @@ configure_file(support/programs.cmake.in programs.cmake @ONLY)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
              "${CMAKE_CURRENT_BINARY_DIR}/programs.cmake")
 
+# `refract` compiles the programs' C. These commands are for the linter alone.
+file(GLOB c_sources CONFIGURE_DEPENDS
+     cross/programs/stamp.c language/*/*.c memory/*/*.c)
+refract_target_c_flags(flags ${REFRACT_DEFAULT_TARGET})
+list(JOIN flags "\t" columns)
+foreach(source IN LISTS c_sources)
+  file(APPEND "${REFRACT_TARGET_COMMANDS}"
+       "${CMAKE_C_COMPILER}\t${columns}\t-c\t${source}\n")
+endforeach()
+
 add_test(NAME support/harness
          COMMAND "${Python3_EXECUTABLE}"
                  "${CMAKE_CURRENT_SOURCE_DIR}/support/harness_test.py")

@@ -26,7 +26,9 @@ ALIASING_BATCHES = 50 if IS_FULL else 1
 
 # These are built for every target on every run; the others take one of
 # `RUN_TARGETS` each, besides the host.
-EVERYWHERE = ("conformance/core/", "conformance/data/", "conformance/abstraction/")
+EVERYWHERE = tuple(
+    f"conformance/{area}/" for area in ["core", "data", "abstraction", "foreign"]
+)
 RUN_TARGETS = [
     "x86_64-linux-gnu",
     "aarch64-linux-musl",

@@ -118,12 +118,16 @@ def build(entry: Path, options: argparse.Namespace) -> bool:
     """Whether the compiler accepts the program."""
     command = [str(options.sdk.resolve() / "bin/refract"), "build", entry.name]
     command += ["-O0", "-o", "mutant", "--diagnostic-format", "json"]
+    natives = sorted(source.name for source in entry.parent.glob("*.c"))
+    command += [f"--native={name}" for name in natives]
     outcome = execute(command, entry.parent, options.timeout)
     errors = [each for each in read_diagnostics(outcome) if each.severity == "error"]
     if bool(errors) != (outcome.status == 1):
         raise TestError(f"status {outcome.status} with {len(errors)} errors")
     for error in errors:
-        if error.code == BUILD_FAILED:
+        # Only the linker can tell that the program and its C no longer agree.
+        is_mismatch = natives and "nothing defines the foreign symbol" in str(error)
+        if error.code == BUILD_FAILED and not is_mismatch:
             raise TestError(str(error))
     return not errors
 

@@ -3,11 +3,14 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "toolchain/check/body/check_function.h"
+#include "toolchain/check/calls/raw_queries.h"
 #include "toolchain/check/context.h"
 #include "toolchain/check/declare.h"
 #include "toolchain/check/instances.h"
 #include "toolchain/check/load_modules.h"
 #include "toolchain/check/members.h"
+#include "toolchain/check/pin_buffers.h"
+#include "toolchain/check/plain_data.h"
 #include "toolchain/check/validate.h"
 
 namespace refract::check {
@@ -48,7 +51,7 @@ void InstantiatePlainFunctions(Context& context) {
   for (size_t i = 0, count = functions.size(); i < count; ++i) {
     const Function& function = functions[i];
     if (IsUnderCheck(context, *function.module) && !function.block &&
-        !IsTemplate(context, function)) {
+        !IsRawQuery(function) && !IsTemplate(context, function)) {
       Instantiate(context, function, {}, function.span);
     }
   }
@@ -89,6 +92,10 @@ ProgramPtr Check(SourceTree& tree, const targets::Target& target,
   InstantiatePlainFunctions(context);
   if (program->entry) FindMain(context);
   CheckAllInstances(context);
+  for (auto [pointee, span] : context.field_pointees) {
+    CheckPlainData(context, pointee, span);
+  }
+  PinBuffers(context);
   return program;
 }
 

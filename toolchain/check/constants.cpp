@@ -104,7 +104,9 @@ Expr* CheckConstant(Body& body, const ast::Expr& syntax, const Type* written) {
 }
 
 Expr* FoldStatic(Body& body, Expr* value) {
-  if (llvm::isa<ConstantExpr>(value) || value->type->IsError()) return value;
+  if (llvm::isa<ConstantExpr, AddressExpr>(value) || value->type->IsError()) {
+    return value;
+  }
   if (std::optional<Exprs> parts = PartsOf(value)) {
     for (Expr*& part : *parts) {
       part = FoldStatic(body, part);

@@ -63,6 +63,15 @@ enum class Openness : uint8_t {
   kEmptyList,
 };
 
+/// How plain data lies in memory.
+struct PlainLayout {
+  /// A multiple of `align`.
+  uint32_t size = 0;
+  uint32_t align = 1;
+  /// Of each field of a struct.
+  std::vector<uint32_t> offsets;
+};
+
 struct Context {
   Context(SourceTree& tree, const targets::Target& target,
           const Options& options, Diagnostics& diagnostics, Program& program)
@@ -116,6 +125,10 @@ struct Context {
   std::map<std::tuple<const Type*, const Trait*, TypeList>, AppliedImpl>
       impl_cache;
   llvm::DenseMap<const ast::Expr*, Openness> openness;
+  std::map<const Type*, PlainLayout> plain_layouts;
+  /// What the pointers in fields point at. Whether that is plain data is known
+  /// only once every struct is complete, since one may point at itself.
+  std::vector<std::pair<const Type*, Span>> field_pointees;
   /// How many searches for an impl are under way, each for a bound of the last.
   unsigned impl_search_depth = 0;
   /// The instance whose body is being checked, if any.

@@ -16,8 +16,7 @@ const Type* CheckForeignType(Context& context, const Global& global,
     context.Error(global.span, "an `extern let` needs a type");
     return context.types.Error();
   }
-  if (!type->IsScalar() && !type->WithoutOptional()->Is(TypeKind::kPtr) &&
-      !type->IsError()) {
+  if (!type->IsWord() && !type->IsError()) {
     context.Report(Severity::kError, kForeignGlobalCode, global.span,
                    llvm::formatv("an `extern let` holds a scalar, not `{0}`",
                                  NameOf(type)));

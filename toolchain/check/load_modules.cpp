@@ -15,18 +15,17 @@ namespace {
 
 constexpr auto kPrelude = std::to_array<llvm::StringLiteral>(
     {"std.copy", "std.default", "std.display", "std.eq", "std.iter", "std.key",
-     "std.map", "std.number_text", "std.option", "std.ord", "std.string",
-     "std.tuple", "std.unicode", "std.vec"});
+     "std.map", "std.number_text", "std.option", "std.ord", "std.pointer",
+     "std.string", "std.tuple", "std.unicode", "std.vec"});
 
 /// Modules written as several files: `std.vec_sort` is a part of `std.vec`.
 constexpr auto kSplitModules = std::to_array<llvm::StringLiteral>(
-    {"std.map", "std.string", "std.unicode", "std.vec"});
+    {"std.map", "std.mem", "std.raw", "std.string", "std.unicode", "std.vec"});
 
 /// Prismio's modules that this library lacks.
 constexpr auto kAbsentModules = std::to_array<llvm::StringLiteral>(
-    {"std.asm", "std.errno", "std.fs", "std.input", "std.json", "std.mem",
-     "std.poll", "std.port", "std.process", "std.raw", "std.syscall",
-     "std.term", "std.time"});
+    {"std.asm", "std.fs", "std.input", "std.json", "std.poll", "std.port",
+     "std.process", "std.syscall", "std.term", "std.time"});
 
 /// An import path without its "std.", and the modules that it gives. Printing
 /// lives in `io`, and comes with every module that Prismio gives it with.
@@ -86,6 +85,17 @@ std::string Dotted(llvm::ArrayRef<ast::Name> path) {
 std::string Slashed(std::string path) {
   std::ranges::replace(path, '.', '/');
   return path;
+}
+
+/// Whether a program could mean a member of `impl` without loading its module.
+bool IsForKnownType(const Context& context, const ast::ImplDecl& impl) {
+  const auto* target = llvm::dyn_cast<ast::NamedType>(impl.target);
+  if (!target || !impl.generics.params.empty()) return true;
+  llvm::StringRef name = target->path.back().text;
+  return context.types.FindBuiltin(name) ||
+         llvm::any_of(
+             Declarations(context.type_names, name),
+             [](const TypeDecl* type) { return type->module->is_library; });
 }
 
 class Loader {
@@ -230,11 +240,14 @@ class Loader {
       return;
     }
     if (selected) path = Dotted(import.path.drop_back());
+    // A group gives those of its modules that the library has.
+    std::string first = names.front();
+    std::erase_if(names, [&](const std::string& name) {
+      return !tree_.library().contains(name);
+    });
+    if (names.empty())
+      context_.Refuse(import.span, "the module `" + first + "`");
     for (const std::string& name : names) {
-      if (!tree_.library().contains(name)) {
-        context_.Refuse(import.span, "the module `" + name + "`");
-        return;
-      }
       Connect(module, import, path, LoadLibrary(name), selected);
     }
   }
@@ -368,12 +381,12 @@ std::string FindInUnloadedLibrary(Context& context, llvm::StringRef name) {
     for (const ast::Decl* decl :
          context.tree.LoadLibraryModule(path).syntax->decls) {
       const auto* impl = llvm::dyn_cast<ast::ImplDecl>(decl);
-      if (is_named(decl) ||
-          (impl && (llvm::any_of(impl->members.functions, is_named) ||
-                    llvm::any_of(impl->members.constants,
-                                 [&](const ast::Decl* constant) {
-                                   return constant->name.text == name;
-                                 })))) {
+      if (is_named(decl) || (impl && IsForKnownType(context, *impl) &&
+                             (llvm::any_of(impl->members.functions, is_named) ||
+                              llvm::any_of(impl->members.constants,
+                                           [&](const ast::Decl* constant) {
+                                             return constant->name.text == name;
+                                           })))) {
         return WholeOf(path).str();
       }
     }

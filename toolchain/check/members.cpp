@@ -40,8 +40,8 @@ std::vector<Field> ResolveFields(Context& context, const TypeScope& scope,
 }
 
 bool IsFlatField(const Type* type) {
-  if (type->Is(TypeKind::kArray)) return type->element()->IsScalar();
-  return type->IsScalar() || type->members.is_flat;
+  if (type->Is(TypeKind::kArray)) return type->element()->IsWord();
+  return type->IsWord() || type->members.is_flat;
 }
 
 bool IsPackable(const Type* type) {
@@ -51,8 +51,7 @@ bool IsPackable(const Type* type) {
     return element->Is(TypeKind::kInt) && element->size == 8 &&
            !element->is_signed;
   }
-  return type->IsScalar() || type->IsError() ||
-         type->WithoutOptional()->Is(TypeKind::kPtr);
+  return type->IsWord() || type->IsError();
 }
 
 void CompleteStruct(Context& context, const TypeScope& scope,

@@ -7,6 +7,7 @@
 #include "toolchain/check/constants.h"
 #include "toolchain/check/lookup.h"
 #include "toolchain/check/members.h"
+#include "toolchain/check/plain_data.h"
 #include "toolchain/check/traits.h"
 
 namespace refract::check {
@@ -158,17 +159,30 @@ class Resolver {
     if (name == "Array" && (args.size() == 1 || args.size() == 2)) {
       return ResolveArray(syntax);
     }
-    if (name == "Ptr") {
-      context_.Refuse(syntax.span, "typed pointers");
-      return types_.Error();
-    }
-    if (!IsBuiltinConstructor(name) && name != "Int") {
+    if (name == "Ptr" && args.size() == 1) return ResolvePointer(syntax);
+    if (!IsBuiltinConstructor(name) && name != "Int" && name != "Ptr") {
       return Fail(syntax.span, "`{0}` takes no type arguments", name);
     }
     return Fail(syntax.span, "this type is written `{0}<{1}>`", name,
                 name == "Array"         ? "T, N"
                 : name.ends_with("Int") ? "N"
                                         : "T");
+  }
+
+  const Type* ResolvePointer(const ast::NamedType& syntax) {
+    const Type* pointee = Resolve(*syntax.args[0]);
+    Span span = syntax.args[0]->span;
+    // A pattern is resolved again, with its types, for each instance.
+    if (!scope_.is_pattern) {
+      if (scope_.owner) {
+        context_.field_pointees.emplace_back(pointee, span);
+      } else if (!CheckPlainData(context_, pointee, span)) {
+        return types_.Error();
+      }
+    }
+    return types_.Pointer(pointee,
+                          (syntax.pointer_mut ? kPointerMut : 0) |
+                              (syntax.pointer_volatile ? kPointerVolatile : 0));
   }
 
   const Type* ResolveArray(const ast::NamedType& syntax) {

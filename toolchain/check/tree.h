@@ -17,6 +17,7 @@
 #include "llvm/Support/Allocator.h"
 #include "toolchain/base/node.h"
 #include "toolchain/base/source.h"
+#include "toolchain/check/access.h"
 #include "toolchain/check/entities.h"
 #include "toolchain/check/types.h"
 
@@ -75,6 +76,8 @@ enum class ExprKind : uint8_t {
   kOperation,
   kCall,
   kBuiltin,
+  kAccess,
+  kAddress,
   kStruct,
   kDyn,
   kBlock,
@@ -121,7 +124,9 @@ enum class Operation : uint8_t {
   kNot,
   /// `as` between scalars.
   kConvert,
-  /// The operand, no longer seen as a variable that could be moved.
+  /// The operand, no longer seen as a variable that could be moved. A pointer
+  /// may
+  /// become another kind of pointer.
   kAlias,
 
   kSome,
@@ -145,6 +150,8 @@ enum class Operation : uint8_t {
   kView,
   /// A checked element of a vector, slice, array or view.
   kElement,
+  /// An index as an `Int`, checked against the array length `index`.
+  kCheckedIndex,
   /// A checked slice of a vector or slice, from a start to an end (Ints), which
   /// is inclusive when `index` is 1.
   kSlice,
@@ -178,6 +185,22 @@ struct CallExpr : Node<Expr, ExprKind::kCall> {
 struct BuiltinExpr : Node<Expr, ExprKind::kBuiltin> {
   Builtin builtin = {};
   Exprs args;
+};
+
+struct AccessExpr : Node<Expr, ExprKind::kAccess> {
+  Access access;
+  Exprs operands;
+  /// Whether it loads `p.field` or `p.field[i]`, which can be assigned instead.
+  bool is_place = false;
+  /// Whether the pointer that led there allows that.
+  bool is_writable = false;
+};
+
+/// What the linker decides: the address at which C can call `function`, or else
+/// that of `text` with a NUL after it.
+struct AddressExpr : Node<Expr, ExprKind::kAddress> {
+  const Instance* function = nullptr;
+  llvm::StringRef text;
 };
 
 /// A new struct or closure. `values[i]` is for the field `fields[i]`.

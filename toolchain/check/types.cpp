@@ -69,7 +69,9 @@ std::string Spell(const Type* type, bool unique) {
     case TypeKind::kFloat:
       return FormatOf(type->float_kind).name;
     case TypeKind::kPtr:
-      return "Ptr";
+      if (args.empty()) return "Ptr";
+      return std::string("Ptr<") + (type->HasMode(kPointerMut) ? "mut " : "") +
+             (type->HasMode(kPointerVolatile) ? "volatile " : "") + args + ">";
     case TypeKind::kString:
       return "String";
     case TypeKind::kOptional:
@@ -250,6 +252,10 @@ const Type* TypeStore::Container(TypeKind kind, const Type* element) {
 
 const Type* TypeStore::Array(const Type* element, uint32_t length) {
   return Intern({.kind = TypeKind::kArray, .size = length, .args = {element}});
+}
+
+const Type* TypeStore::Pointer(const Type* pointee, uint32_t modes) {
+  return Intern({.kind = TypeKind::kPtr, .size = modes, .args = {pointee}});
 }
 
 const Type* TypeStore::Named(const TypeDecl& decl,

@@ -42,6 +42,7 @@ enum class TypeKind : uint8_t {
   kChar,
   kInt,
   kFloat,
+  /// `Ptr`, or with a type argument `Ptr<T>`.
   kPtr,
   kString,
   kOptional,
@@ -61,6 +62,9 @@ enum class TypeKind : uint8_t {
 };
 
 enum class FloatKind : uint8_t { kF16, kBF16, kF32, kF64, kF128 };
+
+/// The bits of a typed pointer's `size`.
+enum PointerMode : uint8_t { kPointerMut = 1, kPointerVolatile = 2 };
 
 struct Field {
   llvm::StringRef name;
@@ -93,7 +97,7 @@ struct Members {
 struct Type {
   TypeKind kind = TypeKind::kError;
   /// An integer's or float's bits, an array's length, a type parameter's
-  /// position, or a closure's serial number.
+  /// position, a pointer's modes, or a closure's serial number.
   uint32_t size = 0;
   bool is_signed = false;
   bool is_pointer_sized = false;
@@ -116,6 +120,13 @@ struct Type {
   bool IsNumber() const { return Is(TypeKind::kInt) || Is(TypeKind::kFloat); }
   bool IsArrayOrView() const {
     return Is(TypeKind::kArray) || Is(TypeKind::kView);
+  }
+  bool IsTypedPointer() const { return Is(TypeKind::kPtr) && !args.empty(); }
+  /// Of a pointer. The opaque one has neither.
+  bool HasMode(PointerMode mode) const { return (size & mode) != 0; }
+  /// Whether this is a scalar or an optional pointer, which is one word too.
+  bool IsWord() const {
+    return IsScalar() || WithoutOptional()->Is(TypeKind::kPtr);
   }
   bool IsPlainEnum() const;
   bool IsScalar() const;
@@ -147,6 +158,7 @@ class TypeStore {
   const Type* Bool() const { return bool_; }
   const Type* Char() const { return char_; }
   const Type* Int() const { return int_; }
+  const Type* Usize() const { return FindBuiltin("Usize"); }
   const Type* Ptr() const { return ptr_; }
   const Type* String() const { return string_; }
 
@@ -157,6 +169,8 @@ class TypeStore {
   /// A `kVec`, `kSlice` or `kView`.
   const Type* Container(TypeKind kind, const Type* element);
   const Type* Array(const Type* element, uint32_t length);
+  /// `modes` are bits of `PointerMode`.
+  const Type* Pointer(const Type* pointee, uint32_t modes);
   const Type* Named(const TypeDecl& decl, llvm::ArrayRef<const Type*> args);
   const Type* Dyn(const Trait& trait, llvm::ArrayRef<const Type*> args);
   const Type* Param(uint32_t position);

@@ -127,6 +127,24 @@ void ValidateForeignGlobal(Context& context, const Global& global) {
   }
 }
 
+/// An exported name is a symbol of the whole program.
+void ValidateExports(Context& context) {
+  llvm::StringMap<Span> exported;
+  auto add = [&](const Entity& entity) {
+    if (auto [first, is_new] = exported.try_emplace(entity.name, entity.span);
+        !is_new) {
+      context.Error(entity.span, "`{0}` is exported twice", entity.name)
+          .Note(first->second, "the other is here");
+    }
+  };
+  for (const Function& function : context.program.functions) {
+    if (function.syntax->markers.placement.is_export) add(function);
+  }
+  for (const Global& global : context.program.globals) {
+    if (global.syntax->placement.is_export) add(global);
+  }
+}
+
 /// Calls `visit` for those of `all` that this compilation answers for.
 template <typename T, typename Visit>
 void ForEachOwn(Context& context, const std::deque<T>& all,
@@ -171,6 +189,7 @@ void ValidateDeclarations(Context& context) {
              [&](const Impl& impl) { ValidateImpl(context, impl); });
   for (const Trait& trait : program.traits) ValidateCoherence(context, trait);
   ValidateFunctions(context, functions);
+  ValidateExports(context);
 }
 
 void ValidateFunctions(Context& context,

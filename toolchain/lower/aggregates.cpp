@@ -72,15 +72,7 @@ Value NewStruct(Builder& ir, const mir::Type& type) {
 }
 
 Place FieldIn(Builder& ir, const Operand& owner, size_t index) {
-  uint64_t offset = owner.type.kind == TypeKind::kObject
-                        ? ir.unit().layouts.Fields(owner.type).OffsetInBlock()
-                        : 0;
-  return ir.FieldOf(owner.type, ir.Offset(owner.word(), offset), index);
-}
-
-llvm::Value* BlockOfStruct(const Operand& owner) {
-  return owner.type.kind == TypeKind::kFlat ? owner.value[kFlatBlock]
-                                            : owner.word();
+  return ir.FieldOf(owner.type, FieldsOf(ir, owner), index);
 }
 
 // Optionals, enums and elements -----------------------------------------------
@@ -188,11 +180,24 @@ Value MakeStruct(Builder& ir, const mir::Type& type,
   return made.value;
 }
 
+llvm::Value* FieldsOf(Builder& ir, const Operand& owner) {
+  uint64_t offset = owner.type.kind == TypeKind::kObject
+                        ? ir.unit().layouts.Fields(owner.type).OffsetInBlock()
+                        : 0;
+  return ir.Offset(owner.word(), offset);
+}
+
+llvm::Value* BlockOf(const Operand& value) {
+  if (value.type.kind == TypeKind::kView) return value.value[kViewBlock];
+  return value.type.kind == TypeKind::kFlat ? value.value[kFlatBlock]
+                                            : value.word();
+}
+
 Value GetField(Builder& ir, const Operand& owner, size_t index) {
   const mir::Field& field = owner.type.fields[index];
   Place place = FieldIn(ir, owner, index);
   if (field.embedded) {
-    return {place.address, BlockOfStruct(owner)};
+    return {place.address, BlockOf(owner)};
   }
   return ir.Load(*field.type, place);
 }
@@ -210,7 +215,7 @@ void SetField(Builder& ir, const Operand& owner, size_t index,
 
 Value FieldView(Builder& ir, const Operand& owner, size_t index) {
   return ViewOf(ir, *owner.type.fields[index].type,
-                FieldIn(ir, owner, index).address, BlockOfStruct(owner));
+                FieldIn(ir, owner, index).address, BlockOf(owner));
 }
 
 Value MakeVariant(Builder& ir, const mir::Type& type, size_t variant,

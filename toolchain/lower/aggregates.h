@@ -19,6 +19,10 @@ Value Unwrap(Builder& ir, const Operand& optional);
 
 Value MakeStruct(Builder& ir, const mir::Type& type,
                  llvm::ArrayRef<Operand> fields);
+/// The address of a struct's first field.
+llvm::Value* FieldsOf(Builder& ir, const Operand& owner);
+/// The block that holds a struct or a view's elements, which may be null.
+llvm::Value* BlockOf(const Operand& value);
 Value GetField(Builder& ir, const Operand& owner, size_t index);
 void SetField(Builder& ir, const Operand& owner, size_t index,
               const Value& value);

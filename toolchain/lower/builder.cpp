@@ -135,8 +135,10 @@ Place Builder::Temporary(const mir::Type& type) {
 }
 
 Place Builder::PartOf(const Place& place, const Part& part) {
-  return {Offset(place.address, part.offset),
-          llvm::commonAlignment(place.align, part.offset), place.tag};
+  Place inner = place;
+  inner.address = Offset(place.address, part.offset);
+  inner.align = llvm::commonAlignment(place.align, part.offset);
+  return inner;
 }
 
 Value Builder::Load(const mir::Type& type, const Place& place) {
@@ -183,14 +185,18 @@ void Builder::Store(const mir::Type& type, const Value& value,
 }
 
 llvm::LoadInst* Builder::LoadWord(llvm::Type* type, const Place& place) {
-  llvm::LoadInst* load = CreateAlignedLoad(type, place.address, place.align);
+  llvm::LoadInst* load =
+      CreateAlignedLoad(type, place.address, place.align, place.is_volatile);
+  load->setOrdering(place.ordering);
   load->setMetadata(llvm::LLVMContext::MD_tbaa, place.tag);
   return load;
 }
 
 void Builder::StoreWord(llvm::Value* word, const Place& place) {
-  CreateAlignedStore(word, place.address, place.align)
-      ->setMetadata(llvm::LLVMContext::MD_tbaa, place.tag);
+  llvm::StoreInst* store =
+      CreateAlignedStore(word, place.address, place.align, place.is_volatile);
+  store->setOrdering(place.ordering);
+  store->setMetadata(llvm::LLVMContext::MD_tbaa, place.tag);
 }
 
 void Builder::CopyPlain(llvm::Value* target, llvm::Value* source,

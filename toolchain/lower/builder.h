@@ -21,6 +21,8 @@ struct Place {
   /// Whether it holds a proper value whenever it is read, as a field does and
   /// a variable need not.
   bool is_filled = false;
+  bool is_volatile = false;
+  llvm::AtomicOrdering ordering = llvm::AtomicOrdering::NotAtomic;
 };
 
 /// A value with its type.

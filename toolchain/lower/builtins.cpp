@@ -226,6 +226,8 @@ Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
       return {ir.VecCount(args[0].type, word(0), kVecLengthOffset)};
     case Builtin::kVecCapacity:
       return {ir.VecCount(args[0].type, word(0), kVecCapacityOffset)};
+    case Builtin::kVecData:
+      return {DataOf(ir, args[0])};
     case Builtin::kVecSetLength:
       SetVecWord(ir, args[0], kVecLengthOffset, word(1));
       return {};
@@ -261,9 +263,25 @@ Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
       return {args[0].value[kViewLength]};
     case Builtin::kViewData:
       return {args[0].value[kViewData]};
+    case Builtin::kViewAt:
+      return {word(0), word(1), ir.Null()};
+
+    case Builtin::kStructData:
+      return {FieldsOf(ir, args[0])};
+    case Builtin::kIsCounted:
+      return {ir.CreateIsNotNull(BlockOf(args[0]))};
+    case Builtin::kKeep:
+      unit.counting.Keep(ir, args[0].type, BlockOf(args[0]));
+      return {};
 
     case Builtin::kOffset:
       return {ir.CreatePtrAdd(word(0), ir.CreateSExt(word(1), ir.SizeType()))};
+    case Builtin::kStep:
+      return {ir.CreatePtrAdd(
+          word(0), ir.CreateMul(ir.CreateSExt(word(1), ir.SizeType()),
+                                ir.ToSize(word(2))))};
+    case Builtin::kPointerAt:
+      return {ir.CreateIntToPtr(word(0), ir.getPtrTy())};
     case Builtin::kAddress:
       return {ir.CreatePtrToInt(word(0), ir.SizeType())};
     case Builtin::kLoad:
@@ -273,6 +291,9 @@ Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
       return {};
     case Builtin::kCopyBytes:
       ir.CreateMemMove(word(0), {}, word(1), {}, ir.ToSize(word(2)));
+      return {};
+    case Builtin::kFence:
+      ir.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent);
       return {};
 
     case Builtin::kBitCast:

@@ -185,8 +185,7 @@ llvm::Value* CallAdapted(Builder& ir, llvm::Function* callee,
 }  // namespace
 
 Convention ConventionOf(const mir::Function& function) {
-  return function.linkage == mir::Linkage::kForeign ||
-                 function.linkage == mir::Linkage::kExported
+  return function.linkage == mir::Linkage::kForeign || function.is_callback
              ? Convention::kC
              : Convention::kPrismio;
 }
@@ -287,6 +286,17 @@ Value FromCarriers(Unit& unit, Builder& ir, Convention convention,
       ir.CreateNeg(ir.Size(unit.layouts.Fields(*addressed).OffsetInBlock())))};
 }
 
+llvm::Function* DeclareForeign(Unit& unit, llvm::StringRef symbol,
+                               const Signature& signature) {
+  if (llvm::Function* known = unit.module.getFunction(symbol)) return known;
+  llvm::Function* declared = llvm::Function::Create(
+      IsWasm(unit) ? TruePrototype(unit.module, symbol, signature.type)
+                   : signature.type,
+      llvm::Function::ExternalLinkage, symbol, unit.module);
+  declared->setDoesNotThrow();
+  return declared;
+}
+
 // A machine lets a call disagree with its callee, so there each call simply
 // uses its own type. WebAssembly traps instead, so there a symbol has one type,
 // the true one if that is known, and calls are converted to it.
@@ -294,14 +304,7 @@ llvm::Value* CallForeign(Unit& unit, Builder& ir, llvm::StringRef symbol,
                          const Signature& signature,
                          llvm::ArrayRef<llvm::Value*> args) {
   llvm::GlobalValue* callee = unit.module.getNamedValue(symbol);
-  if (callee == nullptr) {
-    llvm::Function* declared = llvm::Function::Create(
-        IsWasm(unit) ? TruePrototype(unit.module, symbol, signature.type)
-                     : signature.type,
-        llvm::Function::ExternalLinkage, symbol, unit.module);
-    declared->setDoesNotThrow();
-    callee = declared;
-  }
+  if (callee == nullptr) callee = DeclareForeign(unit, symbol, signature);
   auto* function = llvm::dyn_cast<llvm::Function>(callee);
   if (IsWasm(unit) && function != nullptr &&
       function->getFunctionType() != signature.type &&
@@ -309,7 +312,9 @@ llvm::Value* CallForeign(Unit& unit, Builder& ir, llvm::StringRef symbol,
     return CallAdapted(ir, function, signature, args);
   }
   llvm::CallInst* call = ir.CreateCall(signature.type, callee, args);
-  call->setAttributes(signature.attributes);
+  // Every target accepts an extended argument, but only some extend a result.
+  call->setAttributes(signature.attributes.removeAttributesAtIndex(
+      ir.getContext(), llvm::AttributeList::ReturnIndex));
   return call->getType()->isVoidTy() ? nullptr : call;
 }
 

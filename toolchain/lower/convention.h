@@ -44,6 +44,10 @@ Value ToCarriers(Unit& unit, Builder& ir, Convention convention,
 Value FromCarriers(Unit& unit, Builder& ir, Convention convention,
                    const mir::Type& type, const Value& carriers);
 
+/// The C function `symbol`, which is declared if the module lacks it.
+llvm::Function* DeclareForeign(Unit& unit, llvm::StringRef symbol,
+                               const Signature& signature);
+
 /// Calls the C function `symbol` as `signature` says, whatever other signatures
 /// the module uses for it. Returns null if the signature has no result.
 llvm::Value* CallForeign(Unit& unit, Builder& ir, llvm::StringRef symbol,

@@ -100,6 +100,12 @@ void Counting::ReleaseElements(Builder& ir, const mir::Type& container,
   }
 }
 
+void Counting::Keep(Builder& ir, const mir::Type& type, llvm::Value* block) {
+  // The block of anything else has a shape that says how to destroy it.
+  bool is_typed = type.kind == TypeKind::kObject;
+  ir.Call(Runtime::kKeep, {block, is_typed ? Destroy(type) : ir.Null()});
+}
+
 llvm::Value* Counting::ShapeFor(Builder& ir, const mir::Type& type,
                                 uint64_t size) {
   bool is_view = type.kind == TypeKind::kView;

@@ -30,6 +30,9 @@ class Counting {
   void Retain(Builder& ir, const mir::Type& type, const Value& value);
   void Release(Builder& ir, const mir::Type& type, const Value& value);
 
+  /// Keeps the block of a struct or a view for as long as the program runs.
+  void Keep(Builder& ir, const mir::Type& type, llvm::Value* block);
+
   /// Releases the slots from `start` up to `end` of a vector or view.
   void ReleaseElements(Builder& ir, const mir::Type& container,
                        llvm::Value* data, llvm::Value* start, llvm::Value* end);

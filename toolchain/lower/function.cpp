@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "llvm/Support/ErrorHandling.h"
+#include "toolchain/lower/access.h"
 #include "toolchain/lower/aggregates.h"
 #include "toolchain/lower/builder.h"
 #include "toolchain/lower/builtins.h"
@@ -234,6 +235,8 @@ Value BodyLowering::Evaluate(const mir::Instr& instr,
       return ViewOf(ir_, *instr.global->type, PlaceOf(*instr.global).address,
                     ir_.Null());
 
+    case Op::kAccess:
+      return LowerAccess(ir_, instr.access, args, type, slot);
     case Op::kCall:
       return CallFunction(ir_, *instr.callee, args, slot);
     case Op::kBuiltin:
@@ -276,8 +279,12 @@ Value BodyLowering::Constant(const mir::Constant& constant, const Place& slot) {
 }
 
 Place BodyLowering::PlaceOf(const mir::Global& global) {
-  return {unit_.globals.at(&global), unit_.layouts.Of(*global.type).align,
-          unit_.tags.Global()};
+  // Foreign code may change its own global at any time, as from a signal
+  // handler.
+  return {.address = unit_.globals.at(&global),
+          .align = unit_.layouts.Of(*global.type).align,
+          .tag = unit_.tags.Global(),
+          .is_volatile = global.linkage == mir::Linkage::kForeign};
 }
 
 void BodyLowering::LowerExit(const mir::Exit& exit) {

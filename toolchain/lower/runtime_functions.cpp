@@ -41,6 +41,8 @@ Description Describe(Runtime function) {
       return {"refract_refill", "pz", Nature::kUnknown};
     case Runtime::kFree:
       return {"refract_free", "vpi", Nature::kFrees};
+    case Runtime::kKeep:
+      return {"refract_keep", "vpp", Nature::kUnknown};
     case Runtime::kDestroyShaped:
       return {"refract_destroy_shaped", "vpii", Nature::kDestroys};
     case Runtime::kDestroyLater:

@@ -14,6 +14,7 @@ enum class Runtime : uint8_t {
   kAllocate,
   kRefill,
   kFree,
+  kKeep,
   kDestroyShaped,
   kDestroyLater,
   kNewStringBuffer,

@@ -92,6 +92,11 @@ Value StaticData::ValueOf(const mir::Constant& constant) {
     }
     case ConstantKind::kString:
       return StringValue(constant.text);
+    case ConstantKind::kCString:
+      return {CString(constant.text)};
+    case ConstantKind::kFunction:
+      return {llvm::ConstantExpr::getPtrToInt(functions_.at(constant.function),
+                                              layout.parts[0].type)};
     case ConstantKind::kSome:
       value = ValueOf(*constant.parts[0]);
       if (NoneFormOf(type) == NoneForm::kFlag) {
@@ -228,7 +233,8 @@ void StaticData::Write(Image& image, uint64_t offset,
     if (NoneFormOf(type) == NoneForm::kFlag) {
       image.Put(offset + layouts_.Of(*type.element).size, Integer(8, 1));
     }
-  } else if (constant.text.size() > kInlineStringLimit) {
+  } else if (constant.kind == ConstantKind::kString &&
+             constant.text.size() > kInlineStringLimit) {
     // An object file cannot widen a 32-bit address to the high word.
     image.Put(offset, Integer(64, constant.text.size()));
     image.Put(offset + 8, StringBuffer(constant.text));

@@ -17,10 +17,13 @@ namespace refract::lower {
 /// Whether a constant of the type is a reference to static data of its own.
 bool RefersToStorage(const mir::Type& type);
 
+using FunctionTable = llvm::DenseMap<const mir::Function*, llvm::Function*>;
+
 class StaticData {
  public:
-  StaticData(llvm::Module& module, Layouts& layouts)
-      : module_(module), layouts_(layouts) {}
+  StaticData(llvm::Module& module, Layouts& layouts,
+             const FunctionTable& functions)
+      : module_(module), layouts_(layouts), functions_(functions) {}
 
   /// A constant view or flat struct gets new, writable storage on each call.
   Value ValueOf(const mir::Constant& constant);
@@ -61,6 +64,7 @@ class StaticData {
 
   llvm::Module& module_;
   Layouts& layouts_;
+  const FunctionTable& functions_;
   llvm::Constant* empty_block_ = nullptr;
   llvm::StringMap<llvm::Constant*> string_buffers_;
   llvm::StringMap<llvm::Constant*> c_strings_;

@@ -199,6 +199,13 @@ void DeclareAll(Unit& unit, const mir::Module& source) {
       exported.push_back(unit.functions[&function]);
     }
   }
+  for (const mir::Constant& constant : source.constants) {
+    if (const mir::Function* function = constant.function;
+        function != nullptr && function->linkage == Linkage::kForeign) {
+      unit.functions[function] =
+          DeclareForeign(unit, function->symbol, SignatureOf(unit, *function));
+    }
+  }
   // Definitions go first, since a foreign global may name an exported one.
   for (const mir::Global& global : source.globals) {
     if (global.value != nullptr) {

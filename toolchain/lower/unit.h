@@ -26,13 +26,13 @@ struct Unit {
   const Options& options;
   llvm::Module& module;
 
+  /// A foreign one is here only if a constant holds its address.
+  FunctionTable functions{};
   Layouts layouts{module.getContext(), module.getDataLayout()};
   AliasTags tags{module.getContext()};
-  StaticData data{module, layouts};
+  StaticData data{module, layouts, functions};
   Counting counting{*this};
 
-  /// Every function but the foreign ones, which are declared when called.
-  llvm::DenseMap<const mir::Function*, llvm::Function*> functions{};
   llvm::DenseMap<const mir::Global*, llvm::Constant*> globals{};
   std::vector<llvm::Constant*> method_tables{};
   /// What a method of a `dyn` takes first.

@@ -101,6 +101,8 @@ class BodyBuilder {
   void Store(const Place& place, LocalId value);
   LocalId ViewOf(const Place& array);
   Slot SlotOf(const Place& element);
+  /// Gives `index` as an Int.
+  LocalId CheckIndex(Failure failure, LocalId index, LocalId length);
   LocalId LengthOf(const Type* type, LocalId container);
   LocalId Slice(const check::OperationExpr& expr);
   void Assign(const check::AssignExpr& expr);

@@ -24,9 +24,11 @@ void AddRoots(const check::Program& program, ModuleBuilder& builder,
               Diagnostics& diagnostics) {
   if (program.main) builder.FunctionFor(*program.main);
   for (const check::Instance& instance : program.instances) {
-    if (HasBody(instance) && (instance.kind == check::InstanceKind::kLibrary ||
-                              instance.markers.placement.is_export)) {
+    if (!HasBody(instance)) continue;
+    if (instance.kind == check::InstanceKind::kLibrary) {
       builder.FunctionFor(instance);
+    } else if (instance.markers.placement.is_export) {
+      builder.CallbackFor(instance);
     }
   }
   for (const check::Global& global : program.globals) {

@@ -79,6 +79,7 @@ llvm::SmallVector<LocalId, 4> BodyBuilder::Values(
 LocalId BodyBuilder::Dispatch(const check::Expr* expr) {
   switch (expr->kind) {
     case ExprKind::kConstant:
+    case ExprKind::kAddress:
       return emit_.Constant(module_.StaticValue(expr));
     case ExprKind::kLocal:
     case ExprKind::kGlobal:
@@ -93,6 +94,12 @@ LocalId BodyBuilder::Dispatch(const check::Expr* expr) {
           emit_.Builtin(TypeOf(expr), call->builtin, Values(call->args));
       if (call->builtin == check::Builtin::kRuntimeError) emit_.Unreachable();
       return result;
+    }
+    case ExprKind::kAccess: {
+      const auto* access = llvm::cast<check::AccessExpr>(expr);
+      Instr instr = MakeInstr(Op::kAccess, Values(access->operands));
+      instr.access = access->access;
+      return emit_.Value(TypeOf(expr), std::move(instr));
     }
     case ExprKind::kStruct:
       return Struct(*llvm::cast<check::StructExpr>(expr));
@@ -172,6 +179,9 @@ LocalId BodyBuilder::Operation(const check::OperationExpr& expr) {
       return Array(expr);
     case kView:
       return View(expr);
+    case kCheckedIndex:
+      return CheckIndex(Failure::kArrayIndex, Value(expr.operands[0]),
+                        emit_.Integer(types_.Int(), expr.index));
     case kSlice:
       return Slice(expr);
     case kCallDyn:

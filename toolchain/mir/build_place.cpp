@@ -149,28 +149,29 @@ LocalId BodyBuilder::ViewOf(const Place& array) {
 
 BodyBuilder::Slot BodyBuilder::SlotOf(const Place& element) {
   llvm::SaveAndRestore span(emit_.span, element.span);
-  auto check_index = [&](Failure failure, LocalId index, LocalId length) {
-    emit_.Check(failure, {IsWithin(Op::kLess, index, length), index, length});
-    return emit_.Convert(types_.Int(), index);
-  };
-
   const Type* type = element.base->type;
   LocalId container = ViewOf(*element.base);
   LocalId length = LengthOf(type, container);
   if (type->kind != TypeKind::kSlice) {
     Failure failure = type->kind == TypeKind::kVec ? Failure::kVecIndex
                                                    : Failure::kArrayIndex;
-    return {container, check_index(failure, element.local, length)};
+    return {container, CheckIndex(failure, element.local, length)};
   }
 
   // The vector may have shrunk since the slice was cut.
-  LocalId index = check_index(Failure::kSliceIndex, element.local, length);
+  LocalId index = CheckIndex(Failure::kSliceIndex, element.local, length);
   const Type* vec_type = types_.Vec(type->element);
   LocalId vec = emit_.Builtin(vec_type, Builtin::kSliceVec, container);
   LocalId offset =
       emit_.Builtin(types_.Int(), Builtin::kSliceOffset, container);
   index = emit_.Value(types_.Int(), Op::kExactAdd, {offset, index});
-  return {vec, check_index(Failure::kVecIndex, index, LengthOf(vec_type, vec))};
+  return {vec, CheckIndex(Failure::kVecIndex, index, LengthOf(vec_type, vec))};
+}
+
+LocalId BodyBuilder::CheckIndex(Failure failure, LocalId index,
+                                LocalId length) {
+  emit_.Check(failure, {IsWithin(Op::kLess, index, length), index, length});
+  return emit_.Convert(types_.Int(), index);
 }
 
 LocalId BodyBuilder::LengthOf(const Type* type, LocalId container) {

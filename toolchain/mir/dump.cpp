@@ -1,5 +1,6 @@
 // The text of `--dump=mir`.
 
+#include <array>
 #include <string>
 
 #include "llvm/ADT/STLExtras.h"
@@ -100,6 +101,8 @@ llvm::StringRef NameOf(Op op) {
       return "set_global";
     case Op::kGlobalView:
       return "global_view";
+    case Op::kAccess:
+      return "access";
     case Op::kCall:
       return "call";
     case Op::kBuiltin:
@@ -182,7 +185,11 @@ void Print(const Constant& constant, llvm::raw_ostream& out) {
         constant.bits.print(out, constant.type->is_signed);
       }
       break;
+    case ConstantKind::kFunction:
+      out << constant.function->symbol;
+      break;
     case ConstantKind::kString:
+    case ConstantKind::kCString:
       out << '"';
       out.write_escaped(constant.text) << '"';
       break;
@@ -197,6 +204,18 @@ void Print(const Constant& constant, llvm::raw_ostream& out) {
       out << ']';
       break;
   }
+}
+
+void Print(const check::Access& access, llvm::raw_ostream& out) {
+  static constexpr auto kKinds = std::to_array<llvm::StringLiteral>(
+      {"load", "store", "swap", "add", "subtract", "and", "or", "xor",
+       "compare_exchange"});
+  static constexpr auto kOrders = std::to_array<llvm::StringLiteral>(
+      {" relaxed", " acquire", " release", " acquire_release", " sequential",
+       ""});
+  out << kKinds[static_cast<size_t>(access.kind)]
+      << kOrders[static_cast<size_t>(access.order)]
+      << (access.is_volatile ? " volatile" : "");
 }
 
 class FunctionPrinter {
@@ -272,6 +291,9 @@ class FunctionPrinter {
       case Op::kSetGlobal:
       case Op::kGlobalView:
         out_ << ' ' << instr.global->symbol;
+        break;
+      case Op::kAccess:
+        mir::Print(instr.access, out_ << ' ');
         break;
       case Op::kCall:
         out_ << ' ' << instr.callee->symbol;

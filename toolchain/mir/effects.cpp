@@ -51,6 +51,10 @@ Origin OriginOf(const Instr& instr) {
       return instr.operands.empty() ? Origin::kStatic : Origin::kFresh;
     case Op::kDynValue:
       return Origin::kCaller;
+    case Op::kCall:
+      // A struct from C is owned elsewhere.
+      return instr.callee->linkage == Linkage::kForeign ? Origin::kCaller
+                                                        : Origin::kFresh;
     case Op::kCopy:
     case Op::kSome:
     case Op::kUnwrap:

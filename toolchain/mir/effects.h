@@ -18,7 +18,7 @@ enum class Origin : uint8_t {
   kFresh,
   /// They are immortal, so counting them does nothing.
   kStatic,
-  /// The caller keeps them alive.
+  /// The caller keeps them alive, or foreign code does.
   kCaller,
   /// They are those of operand 0.
   kSame,

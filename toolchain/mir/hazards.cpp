@@ -28,7 +28,8 @@ Hazards::Hazards(const Module& module)
     }
   }
 
-  // Foreign code reaches the program's objects by calling what it exports.
+  // Foreign code reaches the program's objects by calling what it exports,
+  // or has the address of.
   for (const Function& function : module.functions) {
     NodeId id = node_ids_.at(&function);
     if (function.linkage == Linkage::kForeign) {
@@ -38,8 +39,7 @@ Hazards::Hazards(const Module& module)
     } else {
       Summarise(function);
     }
-    if (function.linkage == Linkage::kExported &&
-        function.symbol != kEntrySymbol) {
+    if (function.is_callback) {
       nodes_[id].callers.push_back(kForeignCode);
     }
   }

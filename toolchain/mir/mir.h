@@ -17,6 +17,7 @@
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/SmallVector.h"
 #include "toolchain/base/source.h"
+#include "toolchain/check/access.h"
 #include "toolchain/check/builtin.h"
 #include "toolchain/parse/ast.h"
 
@@ -118,7 +119,13 @@ enum class ConstantKind : uint8_t {
   /// The elements of an array or view, or the fields of a flat struct. Only a
   /// global has a constant view or flat struct, and then its block is null.
   kParts,
+  /// A pointer to `text`, with a NUL after it.
+  kCString,
+  /// The address of `function`, as an integer.
+  kFunction,
 };
+
+struct Function;
 
 struct Constant {
   ConstantKind kind = ConstantKind::kZero;
@@ -126,6 +133,7 @@ struct Constant {
   llvm::APInt bits = llvm::APInt();
   std::string text;
   std::vector<const Constant*> parts;
+  const Function* function = nullptr;
 };
 
 enum class Linkage : uint8_t {
@@ -293,6 +301,9 @@ enum class Op : uint8_t {
   /// r = a view of the array in `global`, with a null block.
   kGlobalView,
 
+  /// r = what `access` gives, at the address a.
+  kAccess,
+
   /// r = `callee`(operands). Extra operands of a C variadic are promoted
   /// already.
   kCall,
@@ -324,12 +335,11 @@ enum class Op : uint8_t {
   kMarkMoved,
 };
 
-struct Function;
-
 struct Instr {
   Op op = Op::kCopy;
   Failure failure = Failure::kPanic;
   check::Builtin builtin = {};
+  check::Access access;
   LocalId result = kNoLocal;
   uint32_t index = 0;
   uint32_t field = 0;
@@ -383,6 +393,8 @@ struct Function {
   std::vector<Param> params;
   const Type* result = nullptr;
   bool is_c_variadic = false;
+  /// Whether foreign code may call it, by name or by address, as C does.
+  bool is_callback = false;
 
   /// The first locals are the parameters.
   std::vector<Local> locals;

@@ -18,8 +18,21 @@ Linkage LinkageOfInstance(const check::Instance& instance) {
     case check::InstanceKind::kLibrary:
       return Linkage::kLibrary;
     default:
-      return instance.markers.placement.is_export ? Linkage::kExported
-                                                  : Linkage::kInternal;
+      return Linkage::kInternal;
+  }
+}
+
+/// Whether C passes a value of `type` otherwise than Prismio does.
+bool DiffersInC(const Type& type) {
+  switch (type.kind) {
+    case TypeKind::kOptional:
+      return DiffersInC(*type.element);
+    case TypeKind::kFloat:
+      return type.float_kind != FloatKind::kF32 &&
+             type.float_kind != FloatKind::kF64;
+    default:
+      return type.kind == TypeKind::kFlat || type.kind == TypeKind::kObject ||
+             type.kind == TypeKind::kView;
   }
 }
 
@@ -59,6 +72,23 @@ Function& ModuleBuilder::FunctionFor(const check::Instance& instance) {
     pending_.push_back({.function = &function, .instance = &instance});
   }
   return function;
+}
+
+const Function& ModuleBuilder::CallbackFor(const check::Instance& instance) {
+  if (const Function* known = callbacks_.lookup(&instance)) return *known;
+  Function* function = &FunctionFor(instance);
+  if (function->linkage == Linkage::kForeign) return *function;
+  if (DiffersInC(*function->result) ||
+      llvm::any_of(function->params, [](const Param& param) {
+        return DiffersInC(*param.type);
+      })) {
+    function = &CallbackAdapter(*function);
+  }
+  function->is_callback = true;
+  if (instance.markers.placement.is_export)
+    function->linkage = Linkage::kExported;
+  callbacks_[&instance] = function;
+  return *function;
 }
 
 const Global& ModuleBuilder::GlobalFor(const check::Global& source) {
@@ -162,6 +192,19 @@ const Function& ModuleBuilder::MethodAdapter(const Function& method) {
   return adapter;
 }
 
+Function& ModuleBuilder::CallbackAdapter(Function& function) {
+  Function& adapter = NewFunction(function.symbol, function.result);
+  function.symbol += ".body";
+  adapter.params = function.params;
+  adapter.markers.placement = function.markers.placement;
+
+  Emitter emit(module_, types_, adapter);
+  std::vector<LocalId> args(adapter.params.size());
+  std::iota(args.begin(), args.end(), 0);
+  emit.Return(emit.Call(function, args));
+  return adapter;
+}
+
 // Static data -----------------------------------------------------------------
 
 const Constant* ModuleBuilder::StaticValue(const check::Expr* expr) {
@@ -175,6 +218,14 @@ const Constant* ModuleBuilder::StaticValue(const check::Expr* expr) {
       constant.text = leaf->text;
     }
     return Keep(std::move(constant));
+  }
+  if (const auto* address = llvm::dyn_cast<check::AddressExpr>(expr)) {
+    const check::Instance* function = address->function;
+    return Keep(
+        {.kind = function ? ConstantKind::kFunction : ConstantKind::kCString,
+         .type = types_.Of(expr->type),
+         .text = address->text.str(),
+         .function = function ? &CallbackFor(*function) : nullptr});
   }
   if (const auto* operation = llvm::dyn_cast<check::OperationExpr>(expr)) {
     return StaticOperation(*operation);

@@ -43,6 +43,8 @@ class ModuleBuilder {
   bool HasFunctionFor(const check::Instance& instance) const {
     return functions_.contains(&instance);
   }
+  /// What C calls for `instance`, by its address or its exported name.
+  const Function& CallbackFor(const check::Instance& instance);
   const Global& GlobalFor(const check::Global& global);
   /// The index of the table that holds `methods`.
   uint32_t MethodTableFor(llvm::ArrayRef<const check::Instance*> methods);
@@ -60,6 +62,9 @@ class ModuleBuilder {
   Linkage LinkageOf(const check::Global& global) const;
   /// A function that calls `method` on the value at an address.
   const Function& MethodAdapter(const Function& method);
+  /// A function with C's convention that calls `function`, and takes its
+  /// symbol.
+  Function& CallbackAdapter(Function& function);
   const Constant* StaticOperation(const check::OperationExpr& expr);
   const Constant* StaticParts(ConstantKind kind, const check::Type* type,
                               llvm::ArrayRef<const check::Expr*> parts);
@@ -70,6 +75,7 @@ class ModuleBuilder {
   Module& module_;
   TypeTable types_;
   llvm::DenseMap<const check::Instance*, Function*> functions_;
+  llvm::DenseMap<const check::Instance*, const Function*> callbacks_;
   llvm::DenseMap<const check::Global*, const Global*> globals_;
   llvm::DenseMap<const Function*, const Function*> adapters_;
   std::map<std::vector<const check::Instance*>, uint32_t> method_tables_;

@@ -76,7 +76,7 @@ const Type* TypeTable::Convert(const check::Type* source) {
     case check::TypeKind::kFloat:
       return Simple(TypeKind::kFloat, *source);
     case check::TypeKind::kPtr:
-      return Simple(TypeKind::kPointer, *source);
+      return Simple(TypeKind::kPointer, *store_.Ptr());
     case check::TypeKind::kString:
       return Simple(TypeKind::kString, *source);
     case check::TypeKind::kDyn:

@@ -97,7 +97,7 @@ TEST(Dump, ShowsEachInstruction) {
     fn main() {}
   )");
   EXPECT_THAT(compiled.Text(), testing::HasSubstr(R"(
-exported fn f (%crew.0: Crew)
+internal fn f.body (%crew.0: Crew)
 b0:
   %1: String = constant "x"
   %2: String = get_field name %crew.0

@@ -7,6 +7,7 @@
 #include "toolchain/check/body/literals.h"
 #include "toolchain/check/body/operators.h"
 #include "toolchain/check/body/places.h"
+#include "toolchain/check/body/pointers.h"
 #include "toolchain/check/calls/apply.h"
 #include "toolchain/check/calls/calls.h"
 #include "toolchain/check/resolve_type.h"
@@ -25,7 +26,7 @@ bool LooksLike(const Expr* value, const Expr* target) {
   }
   const auto* part = llvm::dyn_cast<OperationExpr>(value);
   const auto* other = llvm::dyn_cast<OperationExpr>(target);
-  return part && part->operation == other->operation &&
+  return part && other && part->operation == other->operation &&
          part->index == other->index && !part->operands.empty() &&
          LooksLike(part->operands[0], other->operands[0]);
 }
@@ -90,6 +91,21 @@ Expr* Abandon(Body& body, const ast::AssignStmt& syntax) {
   return body.make.Error(syntax.span);
 }
 
+Expr* AssignThroughPointer(Body& body, const ast::AssignStmt& syntax,
+                           AccessExpr& place) {
+  if (!CheckWritable(body, place)) return Abandon(body, syntax);
+  Statements statements;
+  Expr*& address = place.operands.front();
+  address = body.Hold(address, statements);
+  auto* store = body.make.New<AccessExpr>(body.types.Void(), syntax.span);
+  store->access = place.access;
+  store->access.kind = AccessKind::kStore;
+  store->operands =
+      body.make.Keep<Expr*>({address, CheckNewValue(body, syntax, &place)});
+  statements.push_back(store);
+  return body.make.Block(statements, nullptr, syntax.span);
+}
+
 bool CheckAssignable(Body& body, const Variable& variable, Span span) {
   if (variable.is_mut || variable.is_late) return true;
   if (variable.is_param) {
@@ -138,6 +154,9 @@ Expr* AssignElement(Body& body, const ast::AssignStmt& syntax,
   }
   Expr* target = MakeIndex(body, base, index, place.span);
   if (target->type->IsError()) return Abandon(body, syntax);
+  if (auto* pointee = llvm::dyn_cast<AccessExpr>(target)) {
+    return AssignThroughPointer(body, syntax, *pointee);
+  }
   if (type->Is(TypeKind::kString)) {
     body.context.Error(place.span, "a `String` cannot change; build a new one");
     return Abandon(body, syntax);
@@ -174,6 +193,10 @@ Expr* CheckAssignment(Body& body, const ast::AssignStmt& syntax) {
 
   Expr* target = CheckValue(body, place);
   if (target->type->IsError()) return Abandon(body, syntax);
+  if (auto* pointee = llvm::dyn_cast<AccessExpr>(target);
+      pointee && pointee->is_place) {
+    return AssignThroughPointer(body, syntax, *pointee);
+  }
   if (const auto* local = llvm::dyn_cast<LocalExpr>(target)) {
     if (!CheckAssignable(body, *local->variable, place.span)) {
       return Abandon(body, syntax);

@@ -122,6 +122,18 @@ class Coverage {
   bool has_error_;
 };
 
+/// A condition does not read through a pointer: it would look like C's test for
+/// null.
+Expr* CheckTest(Body& body, const ast::Expr& syntax) {
+  Expr* test = CheckExpr(body, syntax, body.types.Bool());
+  if (!test->type->IsTypedPointer())
+    return Coerce(body, test, body.types.Bool());
+  body.context.Error(test->span, "a pointer cannot be a condition")
+      .Note({}, "`{0}` is never null; `load()` gives what it points at",
+            NameOf(test->type));
+  return body.make.Error(test->span);
+}
+
 struct CheckedArm {
   /// Its test is null if the arm always runs.
   Condition condition;
@@ -134,8 +146,7 @@ Condition CheckArmHead(Body& body, const ast::Arm& arm, Expr* subject,
   coverage.Add(arm, pattern);
   DeclareBindings(body, pattern);
   if (!arm.guard) return {.test = pattern.test, .bindings = pattern.bindings};
-  Expr* guard = body.make.After(pattern.bindings,
-                                CheckAs(body, *arm.guard, body.types.Bool()));
+  Expr* guard = body.make.After(pattern.bindings, CheckTest(body, *arm.guard));
   return {.test = pattern.test
                       ? body.make.Binary(ast::BinaryOp::kAnd, pattern.test,
                                          guard, guard->span)
@@ -191,7 +202,7 @@ Expr* CheckArms(Body& body, const ast::Expr& subject_syntax,
 
 Condition CheckCondition(Body& body, const ast::Pattern* pattern,
                          const ast::Expr& syntax) {
-  if (!pattern) return {.test = CheckAs(body, syntax, body.types.Bool())};
+  if (!pattern) return {.test = CheckTest(body, syntax)};
   Condition condition;
   Expr* subject = body.Hold(CheckValue(body, syntax), condition.setup);
   PatternTree tree = CheckLetPattern(body, *pattern, subject);

@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "toolchain/check/body/collections.h"
 #include "toolchain/check/body/places.h"
+#include "toolchain/check/body/pointers.h"
 #include "toolchain/check/calls/dyn.h"
 #include "toolchain/check/traits.h"
 
@@ -29,6 +30,9 @@ Expr* ReportMismatch(Body& body, const Expr* value, const Type* type) {
   if (found->IsNumber() && type->IsNumber()) {
     error.Note({}, "numbers never convert by themselves; write `as {0}`",
                NameOf(type));
+  } else if (found->IsTypedPointer() && found->element() == type) {
+    error.Note({},
+               "a struct or an array behind a pointer is read part by part");
   } else if (found->WithoutOptional() == type) {
     error.Note({}, "an optional is opened with `if let`, `??` or `expect`");
   } else if (NameOf(found) == NameOf(type)) {
@@ -44,6 +48,8 @@ std::optional<unsigned> CoercionCost(Context& context, const Expr* value,
                                      const Type* type) {
   const Type* found = value->type;
   if (found == type || found->IsError() || type->IsError()) return kExactCost;
+  if (auto cost = PointerConversionCost(found, type)) return cost;
+  if (ScalarPointee(found) == type) return kReadThroughCost;
   bool has_elements =
       found->Is(TypeKind::kArray) && llvm::equal(found->args, type->args);
   switch (type->kind) {
@@ -76,6 +82,10 @@ Expr* Coerce(Body& body, Expr* value, const Type* type) {
   if (!CoercionCost(body.context, value, type)) {
     return ReportMismatch(body, value, type);
   }
+  if (PointerConversionCost(value->type, type)) {
+    return body.make.Op(Operation::kAlias, type, value, value->span);
+  }
+  if (ScalarPointee(value->type) == type) return ReadThrough(body, value);
   switch (type->kind) {
     case TypeKind::kOptional:
       return body.make.Some(Coerce(body, value, type->element()));
@@ -91,6 +101,9 @@ Expr* Coerce(Body& body, Expr* value, const Type* type) {
 
 Expr* ViewOf(Body& body, Expr* value) {
   if (!value->type->Is(TypeKind::kArray)) return value;
+  if (const auto* place = llvm::dyn_cast<AccessExpr>(value)) {
+    return PointeeView(body, *place);
+  }
   Pin(value);
   return body.make.Op(Operation::kView, ViewedType(body.types, value->type),
                       value, value->span);

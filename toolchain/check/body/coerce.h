@@ -14,11 +14,17 @@ enum Cost : unsigned {
   kExactCost = 0,
   /// A literal that takes another type than `Int` or `Float`.
   kLiteralCost = 1,
+  /// For each mode in which a pointer differs.
+  kModeCost = 1,
   /// To an optional, or an array literal to a `Vec`.
   kWrapCost = 2,
   kDynCost = 3,
+  /// From a typed pointer to `Ptr`.
+  kOpaqueCost = 3,
   /// A literal that is too large, which is reported if nothing else fits.
   kOverflowCost = 1000,
+  /// From a pointer to its scalar. Any overload that needs none is preferred.
+  kReadThroughCost = 1'000'000,
 };
 
 /// What it takes for `value` to stand as a `type`, if it can.

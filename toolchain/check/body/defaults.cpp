@@ -62,6 +62,8 @@ class ZeroMaker {
         }
         return {make_.Scalar(type, members.variants.front().number, span_)};
       }
+      case TypeKind::kPtr:
+        return {type->IsTypedPointer() ? nullptr : make_.Zero(type, span_)};
       case TypeKind::kVoid:
       case TypeKind::kSlice:
       case TypeKind::kView:

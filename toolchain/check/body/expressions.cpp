@@ -13,6 +13,7 @@
 #include "toolchain/check/body/operators.h"
 #include "toolchain/check/body/optionals.h"
 #include "toolchain/check/body/places.h"
+#include "toolchain/check/body/pointers.h"
 #include "toolchain/check/body/strings.h"
 #include "toolchain/check/calls/apply.h"
 #include "toolchain/check/calls/calls.h"
@@ -157,6 +158,12 @@ Expr* CheckMember(Body& body, const ast::MemberExpr& syntax, const Type* hint) {
   if (auto index = FindField(body.context, type, syntax.name.text);
       index && !IsLibrarySecret(body, type, *index)) {
     return ReadField(body, object, *index, syntax.span);
+  }
+  if (type->IsTypedPointer()) {
+    if (auto index =
+            FindField(body.context, type->element(), syntax.name.text)) {
+      return PointeeField(body, object, *index, syntax.span);
+    }
   }
   if (type->IsArrayOrView()) {
     if (Expr* member = CheckArrayMember(body, object, syntax)) return member;

@@ -4,6 +4,7 @@
 #include "toolchain/check/body/expressions.h"
 #include "toolchain/check/body/literals.h"
 #include "toolchain/check/body/places.h"
+#include "toolchain/check/body/pointers.h"
 #include "toolchain/check/calls/apply.h"
 #include "toolchain/check/calls/calls.h"
 #include "toolchain/check/evaluate.h"
@@ -46,6 +47,9 @@ Expr* IndexElements(Body& body, Expr* base, Expr* index, Span span) {
                        "index {0} is out of range for an array of length {1}",
                        exact::Text(*known), type->size);
     }
+  }
+  if (const auto* array = llvm::dyn_cast<AccessExpr>(base)) {
+    return PointeeElement(body, *array, index, span);
   }
   Expr* element =
       body.make.Op(Operation::kElement, type->element(), {base, index}, span);
@@ -113,6 +117,10 @@ Expr* MakeIndex(Body& body, Expr* base, Argument index, Span span) {
       }
       return element;
     }
+    case TypeKind::kPtr:
+      body.context.Error(span, "`{0}` cannot be indexed", base->type)
+          .Note({}, "a typed pointer is moved with `offset` or `advance`");
+      return body.make.Error(span);
     default:
       return body.Fail(span, "`{0}` cannot be indexed", base->type);
   }

@@ -5,6 +5,7 @@
 #include "toolchain/check/body/expressions.h"
 #include "toolchain/check/body/literals.h"
 #include "toolchain/check/body/optionals.h"
+#include "toolchain/check/body/pointers.h"
 #include "toolchain/check/body/strings.h"
 #include "toolchain/check/calls/apply.h"
 
@@ -52,6 +53,18 @@ Expr* ReportOperands(Body& body, BinaryOp op, const Expr* left,
     error.Note({}, "numbers never convert by themselves; write `as {0}`",
                NameOf(left->type));
   }
+  return body.make.Error(span);
+}
+
+Expr* ReportTwoPointers(Body& body, BinaryOp op, Span span) {
+  body.context
+      .Error(span,
+             "`{0}` between two pointers could mean their addresses or their "
+             "values",
+             ast::Spelling(op))
+      .Note({},
+            "write `p.sameAs(q)` or `p.addr` for the first, and `p.load()` for "
+            "the second");
   return body.make.Error(span);
 }
 
@@ -111,6 +124,9 @@ Expr* CompareByCall(Body& body, BinaryOp op, Expr* left, Expr* right,
 Expr* CheckNoneTest(Body& body, const ast::BinaryExpr& syntax,
                     const ast::Expr& other) {
   Expr* value = CheckValue(body, other);
+  if (OperandType(value->type)->Is(TypeKind::kOptional)) {
+    value = ReadThrough(body, value);
+  }
   if (value->type->IsError()) return value;
   if (!value->type->Is(TypeKind::kOptional)) {
     return body.Fail(syntax.op_span,
@@ -128,7 +144,7 @@ Expr* CheckShift(Body& body, const ast::BinaryExpr& syntax, const Type* hint) {
   if (!has_type &&
       OpennessOf(body.context, *syntax.left) == Openness::kInteger) {
     count = CheckValue(body, *syntax.right);
-    hint = count->type;
+    hint = OperandType(count->type);
   }
   Expr* value = CheckValue(body, *syntax.left, hint);
   if (!count) count = CheckValue(body, *syntax.right);
@@ -153,7 +169,7 @@ Expr* CheckSum(Body& body, const ast::BinaryExpr& last, const Type* hint) {
   Statements parts = {CheckValue(body, *first, hint)};
   for (const ast::BinaryExpr* link : llvm::reverse(chain)) {
     const Type* type = parts[0]->type;
-    Expr* next = CheckValue(body, *link->right, type);
+    Expr* next = CheckValue(body, *link->right, OperandType(type));
     if (type->Is(TypeKind::kString) && next->type == type) {
       parts.push_back(next);
     } else {
@@ -166,7 +182,7 @@ Expr* CheckSum(Body& body, const ast::BinaryExpr& last, const Type* hint) {
 }  // namespace
 
 Expr* CheckUnary(Body& body, const ast::UnaryExpr& syntax, const Type* hint) {
-  Expr* operand = CheckValue(body, *syntax.operand, hint);
+  Expr* operand = ReadThrough(body, CheckValue(body, *syntax.operand, hint));
   const Type* type = operand->type;
   if (type->IsError()) return operand;
   Operation operation = Operation::kNot;
@@ -201,7 +217,7 @@ Expr* CheckBinary(Body& body, const ast::BinaryExpr& syntax, const Type* hint) {
     return CheckNoneTest(body, syntax, *first);
   }
   Expr* left = CheckValue(body, *first, hint);
-  Expr* right = CheckValue(body, *second, left->type);
+  Expr* right = CheckValue(body, *second, OperandType(left->type));
   if (is_swapped) std::swap(left, right);
   return ApplyBinary(body, op, left, right, syntax.op_span);
 }
@@ -211,6 +227,14 @@ Expr* ApplyBinary(Body& body, BinaryOp op, Expr* left, Expr* right,
   Span span = left->span.To(right->span);
   if (left->type->IsError() || right->type->IsError()) {
     return body.make.Error(span);
+  }
+  if (left->type->IsTypedPointer() || right->type->IsTypedPointer()) {
+    if (left->type->WithoutOptional()->Is(TypeKind::kPtr) &&
+        right->type->WithoutOptional()->Is(TypeKind::kPtr)) {
+      return ReportTwoPointers(body, op, op_span);
+    }
+    left = ReadThrough(body, left);
+    right = ReadThrough(body, right);
   }
   if (IsShift(op)) {
     if (left->type->Is(TypeKind::kInt) && right->type->Is(TypeKind::kInt)) {

@@ -12,6 +12,8 @@ constexpr size_t kLongestPath = 64;
 struct Segment {
   ast::Name name;
   ast::List<const ast::Type*> type_args;
+  bool pointer_mut = false;
+  bool pointer_volatile = false;
 };
 
 using Segments = llvm::SmallVector<Segment, 4>;
@@ -27,7 +29,10 @@ Segments SegmentsOf(const ast::Expr& syntax) {
   }
   const auto* root = llvm::dyn_cast<ast::NameExpr>(rest);
   if (!root) return {};
-  segments.push_back({{root->name, root->span}, root->type_args});
+  segments.push_back({{root->name, root->span},
+                      root->type_args,
+                      root->pointer_mut,
+                      root->pointer_volatile});
   std::ranges::reverse(segments);
   return segments;
 }
@@ -42,6 +47,8 @@ Path BuiltinPath(Body& body, const Segment& segment) {
   syntax.span = segment.name.span;
   syntax.path = segment.name;
   syntax.args = segment.type_args;
+  syntax.pointer_mut = segment.pointer_mut;
+  syntax.pointer_volatile = segment.pointer_volatile;
   return PathOf(ResolveType(body.context, body.scope, syntax));
 }
 

@@ -1,6 +1,7 @@
 #include "toolchain/check/body/places.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "toolchain/check/body/pointers.h"
 #include "toolchain/check/instances.h"
 #include "toolchain/check/lookup.h"
 #include "toolchain/check/resolve_type.h"
@@ -133,7 +134,10 @@ bool IsReadOnlySlice(const Expr* value) {
 
 void RequireChangeable(Body& body, const Expr* place) {
   const Expr* root = RootOf(place);
-  if (std::optional<llvm::StringRef> name = FrozenName(root)) {
+  if (const auto* pointee = llvm::dyn_cast<AccessExpr>(root);
+      pointee && pointee->is_place) {
+    CheckWritable(body, *pointee);
+  } else if (std::optional<llvm::StringRef> name = FrozenName(root)) {
     const auto* local = llvm::dyn_cast<LocalExpr>(root);
     bool is_param = local && local->variable->is_param;
     body.context.Error(root->span,

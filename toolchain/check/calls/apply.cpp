@@ -5,6 +5,7 @@
 #include "toolchain/check/body/coerce.h"
 #include "toolchain/check/body/places.h"
 #include "toolchain/check/calls/foreign.h"
+#include "toolchain/check/calls/raw_queries.h"
 #include "toolchain/check/resolve_type.h"
 
 namespace refract::check {
@@ -14,11 +15,7 @@ bool CheckCallForm(Body& body, const Function& function, const CallSite& site) {
   if (!site.has_receiver || site.is_property == function.syntax->is_property) {
     return true;
   }
-  body.context.Error(site.name.span,
-                     site.is_property
-                         ? "`{0}` is a method, so it is called with `()`"
-                         : "`{0}` is a property, so it is read without `()`",
-                     function.name);
+  ReportCallForm(body, site);
   return false;
 }
 
@@ -78,6 +75,7 @@ Expr* ApplyMatch(Body& body, const Match& match, CallSite& site) {
   const Function& function = *match.function;
   if (!CheckCallForm(body, function, site)) return body.make.Error(site.span);
   if (function.builtin) return ApplyBuiltin(body, match, site);
+  if (IsRawQuery(function)) return AnswerRawQuery(body, match, site);
   Instance* callee =
       Instantiate(body.context, function, match.instance_args, site.span);
   if (!callee) return body.make.Error(site.span);
@@ -118,6 +116,14 @@ CallSite SiteOf(llvm::StringRef name, llvm::ArrayRef<Expr*> args, Span span) {
   CallSite site = {.name = {name, span}, .span = span};
   for (Expr* arg : args) site.args.emplace_back(arg);
   return site;
+}
+
+void ReportCallForm(Body& body, const CallSite& site) {
+  body.context.Error(site.name.span,
+                     site.is_property
+                         ? "`{0}` is a method, so it is called with `()`"
+                         : "`{0}` is a property, so it is read without `()`",
+                     site.name.text);
 }
 
 Expr* CallOneOf(Body& body, const Candidates& candidates, CallSite& site) {

@@ -12,6 +12,9 @@ namespace refract::check {
 /// A call of `name` with arguments that are already checked.
 CallSite SiteOf(llvm::StringRef name, llvm::ArrayRef<Expr*> args, Span span);
 
+/// Reports a method that is read as a property, or a property that is called.
+void ReportCallForm(Body& body, const CallSite& site);
+
 /// Resolves the call among `candidates` and makes it.
 Expr* CallOneOf(Body& body, const Candidates& candidates, CallSite& site);
 

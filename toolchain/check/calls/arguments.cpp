@@ -139,6 +139,12 @@ bool Infer(Context& context, const Type* pattern, const Argument& arg,
     if (pattern->Is(TypeKind::kParam)) return true;
   }
   if (pattern->Is(TypeKind::kDyn)) return true;
+  // Whether the modes fit is a question of cost.
+  if (pattern->WithoutOptional()->IsTypedPointer() &&
+      type->WithoutOptional()->IsTypedPointer()) {
+    return Unify(pattern->WithoutOptional()->element(),
+                 type->WithoutOptional()->element(), solved);
+  }
   bool takes_elements = pattern->Is(TypeKind::kArray) ||
                         (pattern->Is(TypeKind::kVec) && arg.value &&
                          AsOperation(arg.value, Operation::kArray));

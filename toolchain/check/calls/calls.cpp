@@ -7,6 +7,7 @@
 #include "toolchain/check/calls/apply.h"
 #include "toolchain/check/calls/dyn.h"
 #include "toolchain/check/calls/intrinsics.h"
+#include "toolchain/check/calls/pointer_members.h"
 #include "toolchain/check/calls/printing.h"
 #include "toolchain/check/members.h"
 
@@ -61,6 +62,9 @@ Expr* CallValue(Body& body, Expr* callee, CallSite& site) {
 
 Expr* CallOnType(Body& body, const Path& path, CallSite& site) {
   if (path.IsError()) return body.make.Error(site.span);
+  if (path.type && path.type->IsTypedPointer()) {
+    if (Expr* made = MakePointer(body, path.type, site)) return made;
+  }
   Context& context = body.context;
   Candidates candidates =
       FindOnType(body, context.type_functions[site.name.text], path);
@@ -245,6 +249,9 @@ Expr* CallMethod(Body& body, CallSite& site) {
   Expr* value = ValueOf(body, receiver);
   const Type* type = value->type;
   if (Expr* call = CallOnValue(body, site)) return call;
+  if (type->IsTypedPointer()) {
+    if (Expr* call = CallPointerMember(body, site)) return call;
+  }
   if (auto field = FindField(body.context, type, site.name.text);
       field && !site.is_property &&
       type->members.fields[*field].type->Is(TypeKind::kClosure)) {

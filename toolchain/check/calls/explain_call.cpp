@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "toolchain/check/body/coerce.h"
+#include "toolchain/check/calls/pointer_members.h"
 #include "toolchain/check/load_modules.h"
 
 namespace refract::check {
@@ -77,7 +78,10 @@ void ExplainUnknownMember(Body& body, const CallSite& site) {
     return;
   }
   std::vector<llvm::StringRef> known;
-  known.reserve(type->members.fields.size());
+  if (type->IsTypedPointer()) {
+    known = PointerMemberNames();
+    type = type->element();
+  }
   for (const Field& field : type->members.fields) known.push_back(field.name);
   for (const auto& [name, functions] : context.function_names) {
     if (llvm::any_of(functions, [&](const Function* function) {

@@ -5,6 +5,7 @@
 #include "toolchain/check/body/places.h"
 #include "toolchain/check/calls/apply.h"
 #include "toolchain/check/instances.h"
+#include "toolchain/check/plain_data.h"
 
 namespace refract::check {
 namespace {
@@ -12,25 +13,31 @@ namespace {
 using ast::ContractKind;
 
 constexpr llvm::StringLiteral kBytesCode = "P4110";
+constexpr llvm::StringLiteral kProduceCode = "P4112";
 
 bool IsPointer(const Type* type) {
   return type->WithoutOptional()->Is(TypeKind::kPtr);
 }
 
+bool IsText(const Type* type) {
+  return type->WithoutOptional()->Is(TypeKind::kString);
+}
+
+/// Whether C sees the address of what a value holds.
+bool CrossesAsAddress(const Type* type) {
+  return IsText(type) || type->WithoutOptional()->Is(TypeKind::kStruct) ||
+         type->IsArrayOrView();
+}
+
 /// Reports a type that cannot cross to C, or come back from it.
 bool CheckCrosses(Context& context, const Type* type, Span span,
                   bool is_result) {
-  const Type* value = type->WithoutOptional();
-  if (type->IsError() || type->IsScalar() || IsPointer(type) ||
-      type->Is(TypeKind::kString) || type->Is(TypeKind::kVoid) ||
-      (type->IsArrayOrView() && type->element()->IsScalar() && !is_result)) {
+  if (type->IsError() || type->IsWord() ||
+      (type->IsArrayOrView() ? type->element()->IsWord() && !is_result
+                             : CrossesAsAddress(type))) {
     return true;
   }
-  if (value->Is(TypeKind::kStruct) || value->Is(TypeKind::kString)) {
-    context.Refuse(span, "structs and optional strings in an `extern fn`");
-  } else {
-    context.Error(span, "`{0}` has no form in C", type);
-  }
+  context.Error(span, "`{0}` has no form in C", type);
   return false;
 }
 
@@ -44,6 +51,12 @@ void CheckContract(Context& context, const ast::FunctionDecl& syntax,
   } else if (type->IsScalar() && !IsPointer(type)) {
     context.Error(contract.span, "`{0}` is copied, so it takes no contract",
                   type);
+  } else if (const Type* value = type->WithoutOptional();
+             contract.kind == ContractKind::kConsume &&
+             value->Is(TypeKind::kStruct) && !IsPlainData(context, value)) {
+    context
+        .Error(contract.span, "C cannot free `{0}`, which owns memory", value)
+        .Note({}, "`retain` lets C keep it");
   } else if (contract.kind == ContractKind::kRetainIn &&
              (contract.holder == position ||
               contract.holder >= syntax.params.size())) {
@@ -54,7 +67,7 @@ void CheckContract(Context& context, const ast::FunctionDecl& syntax,
 
 /// The declaration of a C function with the types that C sees.
 Instance& DeclareC(Body& body, const Instance& callee, llvm::StringRef symbol,
-                   llvm::ArrayRef<Expr*> fixed, const Type* result) {
+                   llvm::ArrayRef<const Type*> fixed, const Type* result) {
   Instance& declaration = body.context.program.instances.emplace_back(
       Instance{.function = callee.function,
                .kind = InstanceKind::kForeign,
@@ -63,9 +76,8 @@ Instance& DeclareC(Body& body, const Instance& callee, llvm::StringRef symbol,
                .span = callee.span,
                .scope = callee.scope,
                .result = result});
-  for (const Expr* arg : fixed) {
-    declaration.params.push_back(
-        NewParam(body.context, declaration, {}, arg->type));
+  for (const Type* type : fixed) {
+    declaration.params.push_back(NewParam(body.context, declaration, {}, type));
   }
   return declaration;
 }
@@ -73,9 +85,7 @@ Instance& DeclareC(Body& body, const Instance& callee, llvm::StringRef symbol,
 /// C's default promotions, for an argument that `...` takes.
 Expr* Promote(Body& body, Expr* value) {
   const Type* type = value->type;
-  if (type->IsError() || type->Is(TypeKind::kString) || IsPointer(type)) {
-    return value;
-  }
+  if (type->IsError() || IsText(type) || IsPointer(type)) return value;
   if (!type->IsScalar() || type->IsPlainEnum()) {
     return body.Fail(value->span, "`{0}` cannot be passed through `...`", type);
   }
@@ -105,24 +115,17 @@ class ForeignCall {
       held.push_back(body_.Hold(ViewOf(body_, value), statements_));
     }
     for (auto [position, value] : llvm::enumerate(held)) {
-      value = ToC(value, ContractAt(position));
+      value = Pass(value, ContractAt(position));
     }
 
-    bool gives_text = callee_.result->Is(TypeKind::kString);
-    Instance& declaration =
-        DeclareC(body_, callee_, callee_.symbol,
-                 llvm::ArrayRef(held).take_front(syntax_.params.size()),
-                 gives_text ? body_.types.Ptr() : callee_.result);
-    declaration.markers = callee_.markers;
-    declaration.is_c_variadic = syntax_.is_c_variadic;
-    Expr* result = body_.make.Call(declaration, held, span_);
+    Expr* result = body_.make.Call(DeclareForC(body_, callee_), held, span_);
     if (result->type->Is(TypeKind::kVoid)) {
       statements_.push_back(result);
       result = nullptr;
     } else {
       result = body_.Hold(result, statements_);
     }
-    if (gives_text) result = TakeText(result);
+    if (IsText(callee_.result)) result = TakeText(result);
     statements_.append(cleanups_);
     return body_.make.Block(statements_, result, span_);
   }
@@ -134,39 +137,81 @@ class ForeignCall {
                : ContractKind::kNone;
   }
 
-  Expr* AddressOf(Builtin builtin, Expr* value) {
+  static bool Keeps(ContractKind contract) {
+    return contract == ContractKind::kRetain ||
+           contract == ContractKind::kRetainIn;
+  }
+
+  Expr* Query(Builtin builtin, const Type* result, Expr* value) {
+    return body_.make.CallBuiltin(builtin, result, value, span_);
+  }
+
+  Expr* Null() { return body_.make.Zero(body_.types.Ptr(), span_); }
+
+  /// What C is given for `value`, which is held.
+  Expr* Pass(Expr* value, ContractKind contract) {
+    if (!CrossesAsAddress(value->type)) return value;
     Pin(value);
-    return body_.make.CallBuiltin(builtin, body_.types.Ptr(), value, span_);
+    Expr* address = nullptr;
+    if (value->type->Is(TypeKind::kOptional)) {
+      address = body_.make.IfValue(body_.types.Ptr(), body_.make.IsSome(value),
+                                   ToC(body_.make.Unwrap(value), contract),
+                                   Null(), span_);
+    } else {
+      address = ToC(value, contract);
+    }
+    address = body_.Hold(address, statements_);
+    if (IsText(value->type) && contract != ContractKind::kBytes &&
+        contract != ContractKind::kConsume && !Keeps(contract)) {
+      cleanups_.push_back(CallLibrary(body_, "freeCString", address, span_));
+    }
+    return address;
   }
 
   Expr* ToC(Expr* value, ContractKind contract) {
-    if (value->type->Is(TypeKind::kView)) {
-      return AddressOf(Builtin::kViewData, value);
+    if (value->type->Is(TypeKind::kString)) {
+      return contract == ContractKind::kBytes
+                 ? Query(Builtin::kStringData, body_.types.Ptr(), value)
+                 : CallLibrary(body_, "newCString", value, span_);
     }
-    if (!value->type->Is(TypeKind::kString)) return value;
-    if (contract == ContractKind::kBytes) {
-      return AddressOf(Builtin::kStringData, value);
+    bool is_view = value->type->Is(TypeKind::kView);
+    Expr* address = Query(is_view ? Builtin::kViewData : Builtin::kStructData,
+                          body_.types.Ptr(), value);
+    if (Keeps(contract)) {
+      return body_.make.After(Query(Builtin::kKeep, body_.types.Void(), value),
+                              address);
     }
-    Expr* copy =
-        body_.Hold(CallLibrary(body_, "newCString", value, span_), statements_);
-    if (contract != ContractKind::kConsume &&
-        contract != ContractKind::kRetain &&
-        contract != ContractKind::kRetainIn) {
-      cleanups_.push_back(CallLibrary(body_, "freeCString", copy, span_));
+    if (contract != ContractKind::kConsume) return address;
+    if (is_view) {
+      return CopyForC(address,
+                      Query(Builtin::kViewLength, body_.types.Int(), value),
+                      value->type->element());
     }
-    return copy;
+    // A struct that came from C goes back as it is.
+    return body_.make.IfValue(
+        body_.types.Ptr(),
+        Query(Builtin::kIsCounted, body_.types.Bool(), value),
+        CopyForC(address, body_.make.Int(1, span_), value->type), address,
+        span_);
+  }
+
+  Expr* CopyForC(Expr* address, Expr* count, const Type* element) {
+    Expr* stride = body_.make.Int(LayoutOf(body_.context, element).size, span_);
+    return CallLibrary(body_, "newCCopy", {address, count, stride}, span_);
   }
 
   Expr* TakeText(Expr* pointer) {
-    Expr* text = body_.Hold(CallLibrary(body_, "fromCString", pointer, span_),
-                            statements_);
+    bool is_optional = callee_.result->Is(TypeKind::kOptional);
+    Expr* text = body_.Hold(
+        CallLibrary(body_, is_optional ? "fromOptionalCString" : "fromCString",
+                    pointer, span_),
+        statements_);
     const ast::Contract& contract = syntax_.result_contract;
     if (contract.kind == ContractKind::kProduce) {
       Instance& release = DeclareC(body_, callee_, contract.deallocator,
-                                   pointer, body_.types.Void());
+                                   pointer->type, body_.types.Void());
       Expr* is_null =
-          body_.make.Binary(ast::BinaryOp::kEqual, pointer,
-                            body_.make.Zero(body_.types.Ptr(), span_), span_);
+          body_.make.Binary(ast::BinaryOp::kEqual, pointer, Null(), span_);
       statements_.push_back(body_.make.If(
           body_.make.Not(is_null), body_.make.Call(release, pointer, span_),
           nullptr, span_));
@@ -198,10 +243,33 @@ void ValidateForeign(Context& context, const Function& function) {
       CheckContract(context, syntax, position, type);
     }
   }
-  if (syntax.result) {
-    CheckCrosses(context, signature.result, syntax.result->span,
-                 /*is_result=*/true);
+  if (!syntax.result ||
+      !CheckCrosses(context, signature.result, syntax.result->span,
+                    /*is_result=*/true)) {
+    return;
   }
+  if (syntax.result_contract.kind == ContractKind::kProduce &&
+      signature.result->WithoutOptional()->Is(TypeKind::kStruct)) {
+    context
+        .Report(Severity::kError, kProduceCode, syntax.result_contract.span,
+                "a struct from C is never freed for the program, so it takes "
+                "no `produce`")
+        .Note({}, "return a `Ptr<T>`, and free that when it is done with");
+  }
+}
+
+Instance& DeclareForC(Body& body, const Instance& function) {
+  TypeList fixed;
+  for (const Variable* param : function.params) {
+    fixed.push_back(CrossesAsAddress(param->type) ? body.types.Ptr()
+                                                  : param->type);
+  }
+  Instance& declaration =
+      DeclareC(body, function, function.symbol, fixed,
+               IsText(function.result) ? body.types.Ptr() : function.result);
+  declaration.markers = function.markers;
+  declaration.is_c_variadic = function.function->syntax->is_c_variadic;
+  return declaration;
 }
 
 Expr* CallForeign(Body& body, Instance& callee, llvm::ArrayRef<Expr*> args,

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
+#include "toolchain/check/body/pointers.h"
 #include "toolchain/check/resolve_type.h"
 
 namespace refract::check {
@@ -30,6 +31,12 @@ class Matcher {
     }
     match_.function = &function_;
     return std::move(match_);
+  }
+
+  /// As `Run`, but a pointer to a scalar gives a type parameter that scalar.
+  Match RunReadingThrough() {
+    reads_through_ = true;
+    return Run();
   }
 
   const Type* Expected(size_t position) {
@@ -102,8 +109,12 @@ class Matcher {
 
   bool InferFromFixed(bool open) {
     for (auto [i, pattern] : llvm::enumerate(signature_.fixed)) {
-      if (site_.args[i].IsOpen() == open &&
-          !Infer(context_, pattern, site_.args[i], solved_)) {
+      const Argument& arg = site_.args[i];
+      if (arg.IsOpen() != open) continue;
+      if (reads_through_ && arg.value && pattern->Is(TypeKind::kParam)) {
+        Unify(pattern, OperandType(arg.value->type), solved_);
+      }
+      if (!Infer(context_, pattern, arg, solved_)) {
         return MissArgument(i, Fixed(i));
       }
     }
@@ -226,6 +237,7 @@ class Matcher {
   const CallSite& site_;
   TypeList solved_;
   Match match_;
+  bool reads_through_ = false;
 };
 
 }  // namespace
@@ -243,7 +255,16 @@ Match MatchCall(Context& context, const Function& function,
   if (!TakesCount(function, site.args.size())) {
     return {.function = &function, .mismatch = Mismatch()};
   }
-  return Matcher(context, function, site).Run();
+  Match match = Matcher(context, function, site).Run();
+  // A family stands for plain overloads, which a pointer may be read for.
+  if (match.mismatch && SignatureOf(context, function).is_family &&
+      llvm::any_of(site.args, [](const Argument& arg) {
+        return arg.value && ScalarPointee(arg.value->type);
+      })) {
+    Match second = Matcher(context, function, site).RunReadingThrough();
+    if (!second.mismatch) return second;
+  }
+  return match;
 }
 
 const Type* ExpectedArgument(Context& context, const Function& function,

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
+#include "toolchain/check/body/coerce.h"
 #include "toolchain/check/calls/explain_call.h"
 
 namespace refract::check {
@@ -39,9 +40,11 @@ bool IsDisplaced(Body& body, const Function& foreign,
     site.args.emplace_back(body.make.New<ErrorExpr>(type, foreign.span));
   }
   return llvm::any_of(candidates, [&](const Candidate& other) {
-    return other.reach == Reach::kOrdinary &&
-           !other.function->syntax->is_extern &&
-           !MatchCall(body.context, *other.function, site).mismatch;
+    if (other.reach != Reach::kOrdinary || other.function->syntax->is_extern) {
+      return false;
+    }
+    Match match = MatchCall(body.context, *other.function, site);
+    return !match.mismatch && match.cost < kReadThroughCost;
   });
 }
 
@@ -128,7 +131,8 @@ void KeepLowest(std::vector<Match>& matches, const Rank& rank) {
 void BreakTies(Body& body, std::vector<Match>& matches) {
   Context& context = body.context;
   KeepLowest(matches, [&](const Match& match) {
-    return std::tuple(GeneralityOf(context, *match.function), match.cost,
+    return std::tuple(match.cost >= kReadThroughCost,
+                      GeneralityOf(context, *match.function), match.cost,
                       PackHasTrait(context, *match.function));
   });
   KeepLowest(matches, [&](const Match& match) {
