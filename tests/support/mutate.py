@@ -125,8 +125,8 @@ def build(entry: Path, options: argparse.Namespace) -> bool:
     if bool(errors) != (outcome.status == 1):
         raise TestError(f"status {outcome.status} with {len(errors)} errors")
     for error in errors:
-        # Only the linker can tell that the program and its C no longer agree.
-        is_mismatch = natives and "nothing defines the foreign symbol" in str(error)
+        # Only the linker can tell that the program and its C do not agree.
+        is_mismatch = "nothing defines the foreign symbol `fx_" in str(error)
         if error.code == BUILD_FAILED and not is_mismatch:
             raise TestError(str(error))
     return not errors
