@@ -10,17 +10,24 @@ include(cmake/library.cmake)
 include(cmake/sdk.cmake)
 include(cmake/licenses.cmake)
 
+# `cmake --install` copies the SDK, which wants a folder to itself.
+if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT)
+  set_property(CACHE CMAKE_INSTALL_PREFIX PROPERTY VALUE /opt/refract)
+endif()
+install(DIRECTORY "${REFRACT_SDK_DIR}/" DESTINATION . USE_SOURCE_PERMISSIONS
+        MESSAGE_NEVER)
+
 enable_testing()
 
 # Each folder may use those before it.
 foreach(folder
-    toolchain/base targets packager toolchain/lex toolchain/parse
+    toolchain/base targets packager installer toolchain/lex toolchain/parse
     toolchain/check toolchain/mir toolchain/lower toolchain/link
-    toolchain/cc toolchain/driver sysroots runtime std tests)
+    toolchain/cc toolchain/project toolchain/driver sysroots runtime std tests)
   add_subdirectory(${folder})
 endforeach()
 
 add_subdirectory(tests/cross)
-foreach(folder base lex link lower mir packager parse runtime targets)
+foreach(folder base lex link lower mir packager parse project runtime targets)
   add_subdirectory(tests/unit/${folder})
 endforeach()

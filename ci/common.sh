@@ -8,9 +8,11 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # Sysroots, objects and lint results are kept here, for every checkout.
 export REFRACT_CACHE=${REFRACT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/refract}
 
-RUFF_VERSION=0.16.9
-# shellcheck disable=SC2034 # For ci/setup and ci/lint.
-RUFF_PREFIX=$REFRACT_CACHE/ruff-$RUFF_VERSION
+# The linters that Debian 12 lacks, which come from conda-forge.
+declare -A CONDA_TOOLS=([actionlint]=1.7.12 [ruff]=0.16.9)
+
+# conda_prefix TOOL
+conda_prefix() { echo "$REFRACT_CACHE/$1-${CONDA_TOOLS[$1]}"; }
 
 fail() {
   echo "error: $*" >&2

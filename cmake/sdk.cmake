@@ -1,10 +1,12 @@
 # Chooses the targets that go into the SDK, and compiles C for them.
 #
-#   REFRACT_ALL_TARGETS  every target that has a descriptor
-#   REFRACT_TARGETS      those being built into REFRACT_SDK_DIR
+#   REFRACT_ALL_TARGETS     every target that has a descriptor
+#   REFRACT_DEFAULT_TARGET  this machine's
+#   REFRACT_TARGETS         those being built into REFRACT_SDK_DIR
 
 include("${CMAKE_CURRENT_LIST_DIR}/descriptor.cmake")
 
+set(REFRACT_DEFAULT_TARGET "${CMAKE_SYSTEM_PROCESSOR}-linux-musl")
 set(REFRACT_ONLY_TARGETS "" CACHE STRING
     "The targets to build into the SDK; empty for all")
 

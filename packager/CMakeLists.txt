@@ -1,2 +1,6 @@
 refract_library(refract_packager
-  SOURCES format.cpp reader.cpp writer.cpp)
+  SOURCES format.cpp json.cpp names.cpp reader.cpp semver.cpp store.cpp
+          writer.cpp
+  DEPS refract_base)
+
+add_subdirectory(release)

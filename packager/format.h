@@ -13,6 +13,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
 #include "packager/package.h"
 
 namespace refract::packager {
@@ -23,6 +24,7 @@ inline constexpr llvm::StringLiteral kMagic = "\x89PLIB\r\n\x1a";
 inline constexpr size_t kHashBytes = 32;
 /// The most that one source or part may hold, before compression.
 inline constexpr uint64_t kMaxFrameContentBytes = uint64_t{1} << 30;
+inline constexpr uint32_t kMaxTableBytes = 16 << 20;
 
 struct Header {
   char magic[kMagic.size()];
@@ -33,7 +35,8 @@ struct Header {
 };
 static_assert(sizeof(Header) == 56 && alignof(Header) == 1);
 
-/// Where a frame lies. `offset` counts from the end of the table.
+/// Where a frame lies. `offset` counts from the end of the table, or from the
+/// start of its section's file.
 struct Frame {
   uint64_t offset = 0;
   uint64_t size = 0;
@@ -48,14 +51,19 @@ struct Table {
   Manifest manifest;
   NamedFrames sources;
   std::map<std::string, NamedFrames> sections;
+  /// For each section that is a file of its own, its path from the package's
+  /// folder.
+  std::map<std::string, std::string> section_files;
 };
 
 /// The BLAKE3 hash of `bytes`, in lower-case hexadecimal.
 std::string Hash(llvm::StringRef bytes);
 
+llvm::json::Value ManifestAsJson(const Manifest& manifest);
 /// Gives JSON with sorted keys and no white space.
 std::string EncodeTable(const Table& table);
-/// Ignores keys that it does not know.
+/// Ignores keys that it does not know. Every name in the result keeps its rule,
+/// so none can lead out of a folder or pass for an option.
 llvm::Expected<Table> DecodeTable(llvm::StringRef json);
 
 }  // namespace refract::packager

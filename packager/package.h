@@ -11,12 +11,19 @@
 
 namespace refract::packager {
 
+inline constexpr llvm::StringLiteral kPackageSuffix = ".plib";
+
 /// A package that another was compiled against.
 struct Dependency {
   std::string name;
   std::string version;
-  /// The `PackageReader::content_hash` of the file that was used.
+  /// The `PackageReader::content_hash` of the file whose prebuilt code was
+  /// used, or empty if that was compiled from its sources.
   std::string content_hash;
+  /// The versions that may stand in for it; empty for any.
+  std::string constraint;
+  /// Whether users of the package may import this one too.
+  bool is_api = false;
 
   bool operator==(const Dependency&) const = default;
 };
@@ -27,6 +34,11 @@ struct Manifest {
   /// The layouts and calling conventions that the prebuilt code follows.
   uint32_t abi_version = 0;
   std::vector<Dependency> dependencies;
+  /// The modules that start with `unsafe module`, by their maker's leave.
+  std::vector<std::string> unsafe_modules;
+  /// What a program that uses the package must be linked with.
+  std::vector<std::string> libraries;
+  std::vector<std::string> frameworks;
 
   bool operator==(const Manifest&) const = default;
 };
@@ -37,6 +49,14 @@ using NamedBytes = std::map<std::string, std::string, std::less<>>;
 // The parts that every code section has. A section may hold others.
 inline constexpr llvm::StringLiteral kBitcodePart = "bitcode";
 inline constexpr llvm::StringLiteral kObjectPart = "object";
+/// The symbols of the functions that drop no reference, a line each.
+inline constexpr llvm::StringLiteral kSummariesPart = "summaries";
+/// Starts the name of each object or archive that was not Prismio. They are
+/// linked in the order of their names.
+inline constexpr llvm::StringLiteral kNativePartPrefix = "native.";
+
+/// The source that the package's own `import build` gives.
+inline constexpr llvm::StringLiteral kBuildSource = "<build>";
 
 struct Package {
   Manifest manifest;

@@ -24,12 +24,16 @@ class PackageReader {
   static llvm::Expected<PackageReader> Open(
       std::unique_ptr<llvm::MemoryBuffer> file);
 
+  llvm::StringRef path() const { return file_->getBufferIdentifier(); }
+  llvm::StringRef bytes() const { return file_->getBuffer(); }
+  const Table& table() const { return table_; }
   const Manifest& manifest() const { return table_.manifest; }
   /// Identifies all that the package holds, in hexadecimal.
   const std::string& content_hash() const { return content_hash_; }
 
-  /// The targets that have a code section, sorted.
+  /// Those for which `HasTarget`, sorted.
   std::vector<std::string> Targets() const;
+  /// False too for a section whose own file is absent.
   bool HasTarget(llvm::StringRef target) const;
   /// Fails, listing the targets that there are, unless `HasTarget`.
   llvm::Error RequireTarget(llvm::StringRef target) const;
@@ -39,14 +43,29 @@ class PackageReader {
   /// One part of the code section of exactly `target`.
   llvm::Expected<std::string> ReadPart(llvm::StringRef target,
                                        llvm::StringRef part) const;
+  /// The parts of that section that were not Prismio, in order.
+  llvm::Expected<std::vector<std::string>> ReadNativeParts(
+      llvm::StringRef target) const;
+
+  /// Checks every byte of the file, and of those sections' files that are
+  /// there.
+  llvm::Error Verify() const;
 
  private:
   explicit PackageReader(std::unique_ptr<llvm::MemoryBuffer> file)
       : file_(std::move(file)) {}
 
   llvm::Error ReadTable();
+  /// Empty if the section is inside the package.
+  std::string SectionPath(llvm::StringRef target) const;
+  /// The bytes that the offsets of a section count from.
+  llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> OpenSection(
+      llvm::StringRef target) const;
+  /// Fails unless `frames` fill `size` bytes with no gap or overlap.
+  llvm::Error CheckFilled(std::vector<Frame> frames, uint64_t size) const;
   /// `what` is the frame's name in an error.
-  llvm::Expected<std::string> ReadFrame(const Frame& frame,
+  llvm::Expected<std::string> ReadFrame(llvm::StringRef bytes,
+                                        const Frame& frame,
                                         const llvm::Twine& what) const;
   /// An error that reads "the package `PATH` `predicate`".
   llvm::Error Fail(const llvm::Twine& predicate) const;

@@ -34,9 +34,8 @@ llvm::Error AppendFrames(const NamedBytes& contents, std::string& frames,
   return llvm::Error::success();
 }
 
-}  // namespace
-
-llvm::Expected<std::string> WritePackage(const Package& package) {
+llvm::Expected<std::string> Write(const Package& package,
+                                  NamedBytes* section_files) {
   Table table;
   table.manifest = package.manifest;
   std::string frames;
@@ -44,11 +43,21 @@ llvm::Expected<std::string> WritePackage(const Package& package) {
     return error;
   }
   for (const auto& [target, parts] : package.sections) {
-    if (auto error = AppendFrames(parts, frames, table.sections[target])) {
+    std::string* file = &frames;
+    if (section_files != nullptr) {
+      std::string path = target + "/" + package.manifest.name + ".section";
+      table.section_files[target] = path;
+      file = &(*section_files)[path];
+    }
+    if (auto error = AppendFrames(parts, *file, table.sections[target])) {
       return error;
     }
   }
   std::string json = EncodeTable(table);
+  if (json.size() > kMaxTableBytes) {
+    return llvm::createStringError(
+        "the package has too many modules and objects for its table");
+  }
 
   Header header;
   llvm::copy(kMagic, header.magic);
@@ -58,6 +67,17 @@ llvm::Expected<std::string> WritePackage(const Package& package) {
   llvm::copy(llvm::fromHex(Hash(json)), header.table_hash);
   return std::string(reinterpret_cast<const char*>(&header), sizeof header) +
          json + frames;
+}
+
+}  // namespace
+
+llvm::Expected<std::string> WritePackage(const Package& package) {
+  return Write(package, nullptr);
+}
+
+llvm::Expected<std::string> WriteSplitPackage(const Package& package,
+                                              NamedBytes& section_files) {
+  return Write(package, &section_files);
 }
 
 }  // namespace refract::packager

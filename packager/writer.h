@@ -13,4 +13,11 @@ namespace refract::packager {
 /// a part is over the format's size limit.
 llvm::Expected<std::string> WritePackage(const Package& package);
 
+/// The same, but with each section in a file of its own, which can be shipped
+/// apart. `section_files` gains those, by their paths from the package's
+/// folder:
+/// `<target>/<name>.section`.
+llvm::Expected<std::string> WriteSplitPackage(const Package& package,
+                                              NamedBytes& section_files);
+
 }  // namespace refract::packager

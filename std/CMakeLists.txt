@@ -29,6 +29,7 @@ add_custom_command(
   COMMENT "Compiling the standard library for ${REFRACT_DEFAULT_TARGET}"
   VERBATIM)
 add_custom_target(sdk-host DEPENDS host.stamp)
+add_dependencies(sdk-host refract-bootstrap refract-launcher)
 
 add_custom_command(
   OUTPUT all.stamp

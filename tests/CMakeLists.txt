@@ -6,6 +6,8 @@ set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH
     "Python 3.11 or later, which runs the test programs")
 
 add_subdirectory(commands)
+add_subdirectory(fuzz)
+add_subdirectory(install)
 add_subdirectory(oracles)
 
 list(JOIN REFRACT_TARGETS "," built_targets)
@@ -15,7 +17,7 @@ set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
 
 # `refract` compiles the programs' C. These commands are for the linter alone.
 file(GLOB c_sources CONFIGURE_DEPENDS
-     cross/programs/stamp.c language/*/*.c memory/*/*.c)
+     cross/programs/stamp.c fixtures/*/native/*.c language/*/*.c memory/*/*.c)
 refract_target_c_flags(flags ${REFRACT_DEFAULT_TARGET})
 list(JOIN flags "\t" columns)
 foreach(source IN LISTS c_sources)

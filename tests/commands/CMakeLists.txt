@@ -1,5 +1,8 @@
 # Each NAME.test is a session at the command line; run.sh says how one is read.
 
+add_executable(rewrite_package rewrite_package.cpp)
+target_link_libraries(rewrite_package PRIVATE refract_packager)
+
 list(JOIN REFRACT_TARGETS "," targets)
 file(GLOB scripts CONFIGURE_DEPENDS *.test)
 foreach(script IN LISTS scripts)
@@ -9,4 +12,10 @@ foreach(script IN LISTS scripts)
                    ${REFRACT_DEFAULT_TARGET} "${targets}" "${script}")
   set_tests_properties(commands/${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
-set_tests_properties(commands/run_foreign PROPERTIES FIXTURES_REQUIRED wine)
+set_tests_properties(
+  commands/package_targets commands/project_test commands/release_end_to_end
+  commands/run_foreign PROPERTIES FIXTURES_REQUIRED wine)
+set_tests_properties(commands/package_dependencies PROPERTIES
+  ENVIRONMENT "REWRITE_PACKAGE=$<TARGET_FILE:rewrite_package>")
+set_tests_properties(commands/cmake_install PROPERTIES
+  ENVIRONMENT "BUILD_FOLDER=${PROJECT_BINARY_DIR}")

@@ -9,15 +9,17 @@
 # shellcheck disable=SC2317  # The test calls the functions.
 set -eEu -o pipefail
 
-export sdk host
+export sdk host fixtures
 sdk=$(realpath "$1")
 host=$2
 IFS=, read -ra targets <<<"$3"
 test_file=$(realpath "$4")
+fixtures=$(realpath "${test_file%/*}/../fixtures")
 
 # Outside the test's own folder, so that `files-are` does not see it.
 aside=$(realpath "$(mktemp -d)")
-trap 'chmod -R u+w "$aside"; rm -rf "$aside"' EXIT
+servers=()
+trap 'kill "${servers[@]}" 2>/dev/null || true; chmod -R u+w "$aside"; rm -rf "$aside"' EXIT
 trap 'fail "failed: $BASH_COMMAND"' ERR
 stdout=$aside/stdout
 stderr=$aside/stderr
@@ -121,6 +123,33 @@ eventually() {
   done
 }
 
+# prints-geo SYSTEM
+# The output is that of fixtures/uses_geo.psm, whose last line names its target.
+prints-geo() {
+  local -a lines
+  mapfile -t lines <"$fixtures/uses_geo.out"
+  stdout-is "${lines[@]}" "$1"
+}
+
+# manifest FOLDER NAME VERSION TEXT...
+# Writes a build.ums with a `project` block, and then these lines.
+manifest() {
+  mkdir -p "$1"
+  printf '%s\n' "project { name = \"$2\" version = \"$3\" prismio = \"0.3\" }" \
+    "${@:4}" >"$1/build.ums"
+}
+
+# serve FOLDER
+# Serves it on loopback until the test ends, and sets `url`.
+serve() {
+  local port
+  exec {port}< <(exec python3 "${test_file%/*}/../support/server.py" "$1")
+  servers+=($!)
+  # shellcheck disable=SC2034 # For the test.
+  read -r url <&"$port"
+  export no_proxy=127.0.0.1
+}
+
 # copy-sdk FOLDER
 # Makes an SDK that the test may damage, with only the host's sysroot.
 copy-sdk() {
@@ -131,7 +160,8 @@ copy-sdk() {
 
 mkdir "$aside/work" "$aside/tmp"
 cd "$aside/work"
-export LC_ALL=C PATH=$sdk/bin:$PATH TMPDIR=$aside/tmp
+export LC_ALL=C PATH=$sdk/bin:$PATH TMPDIR=$aside/tmp REFRACT_HOME=$aside/home
+unset REFRACT_VERSION
 printf 'import std.io\n\nfn main() {\n    println("hello")\n}\n' >hello.psm
 
 file=$aside/script
@@ -139,6 +169,7 @@ while IFS= read -r line; do
   if [[ $line == '--- '* ]]; then
     file=${line#--- }
     mkdir -p "$(dirname "$file")"
+    : >"$file"
   else
     printf '%s\n' "$line" >>"$file"
   fi
@@ -148,4 +179,4 @@ contents >"$aside/inputs"
 needs-targets "$host"
 # shellcheck source=/dev/null
 source "$aside/script"
-[[ -z $(find "$aside" -name '.refract-*') ]] || fail "a scratch folder was left"
+[[ -z $(find "$aside" -name '.refract-tmp-*') ]] || fail "a scratch folder was left"

@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from program import find_entries, is_refused, read_markers
+import packaged
+from program import Program, TestError, find_entries, is_refused, read_markers
 from run import ALL_SKIPPED, MODES
 from sdk import HOST, Target, target_names
 
@@ -29,6 +30,8 @@ ALIASING_BATCHES = 50 if IS_FULL else 1
 EVERYWHERE = tuple(
     f"conformance/{area}/" for area in ["core", "data", "abstraction", "foreign"]
 )
+PACKAGED = ("conformance/", "memory/")
+PACKAGED_MODES = ["packaged", "packaged-O0"]
 RUN_TARGETS = [
     "x86_64-linux-gnu",
     "aarch64-linux-musl",
@@ -52,11 +55,26 @@ class Cell(NamedTuple):
 def plan(name: str, entry: Path, targets: dict[str, Target]) -> Iterator[Cell]:
     if is_refused(read_markers(entry)):
         yield Cell("refused", [targets[HOST]], ["O0"])
-    elif IS_FULL:
+        return
+    if IS_FULL:
+        modes = [mode for mode in MODES if mode not in PACKAGED_MODES]
         for target in targets.values():
-            yield Cell(target.name, [target], list(MODES))
+            yield Cell(target.name, [target], modes)
     else:
         yield from plan_sample(name, targets)
+    if IS_FULL and can_be_packaged(entry):
+        for target in targets.values():
+            yield Cell(f"packaged-{target.name}", [target], PACKAGED_MODES)
+    elif name.startswith(PACKAGED) and can_be_packaged(entry):
+        mode = PACKAGED_MODES[zlib.crc32(name.encode()) % len(PACKAGED_MODES)]
+        yield Cell("packaged", [targets[HOST]], [mode])
+
+
+def can_be_packaged(entry: Path) -> bool:
+    try:
+        return packaged.fits(Program(entry))
+    except TestError:  # Its other tests report that.
+        return False
 
 
 def plan_sample(name: str, targets: dict[str, Target]) -> Iterator[Cell]:
@@ -125,7 +143,10 @@ def main() -> None:
         for entry in find_entries(folder):
             path = entry.parent if entry.name == "main.psm" else entry.with_suffix("")
             name = str(path.relative_to(folder.parent))
-            for cell in plan(name, entry, targets):
+            cells = list(plan(name, entry, targets))
+            if not cells:
+                sys.exit(f"error: {name} has no test")
+            for cell in cells:
                 print(*declare(name, cell, built, *run, entry), sep="\n")
 
 

@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import packaged
 from program import Program, TestError, find_entries
 from sdk import CAPABILITIES, HOST, UNIVERSAL_CAPABILITIES, Skipped, Target
 from verdict import Outcome, judge_build, judge_run
@@ -22,6 +23,8 @@ MODES = {f"O{level}": [f"-O{level}"] for level in "0123sz"} | {
     "verify": ["-O3", "--verify"],
     "verify-O0": ["-O0", "--verify"],
     "debug": ["-g"],
+    "packaged": ["-O3", "--verify"],
+    "packaged-O0": ["-O0", "--verify"],
 }
 
 
@@ -57,6 +60,20 @@ def check_needs(program: Program, target: Target) -> None:
             raise Skipped(f"the target has no {need}")
 
 
+def make_package(
+    program: Program, target: Target, scratch: Path, options: argparse.Namespace
+) -> list[str]:
+    """Gives the arguments that build the program from it."""
+    if not packaged.fits(program):
+        raise Skipped("it would not do the same in a package")
+    library, caller = packaged.split(program, scratch)
+    command = [str(options.sdk / "bin/refract"), "package", "create", str(library)]
+    command += ["--name", "lib", "--version", "1.0.0", "--target", target.name]
+    command += ["--allow-unsafe-modules", "--diagnostic-format", "json"]
+    judge_build(program, execute(command, scratch, options.timeout))
+    return [str(caller), "--package", "lib.plib"]
+
+
 def test(
     program: Program, target: Target, mode: str, options: argparse.Namespace
 ) -> None:
@@ -64,9 +81,12 @@ def test(
     with tempfile.TemporaryDirectory(prefix="refract-test-") as name:
         scratch = Path(name)
         output = scratch / f"program{target.suffix}"
-        command = [str(options.sdk / "bin/refract"), "build", str(program.entry)]
+        inputs = [str(program.entry), *program.flags]
+        if mode.startswith("packaged"):
+            inputs = make_package(program, target, scratch, options)
+        command = [str(options.sdk / "bin/refract"), "build", *MODES[mode], *inputs]
         command += ["--target", target.name, "-o", str(output)]
-        command += ["--diagnostic-format", "json", *MODES[mode], *program.flags]
+        command += ["--diagnostic-format", "json"]
         judge_build(program, execute(command, scratch, options.timeout))
         if output.exists() == program.is_refused:
             raise TestError("a build must write its output only if it succeeds")

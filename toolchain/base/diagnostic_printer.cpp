@@ -75,12 +75,19 @@ class TextPrinter {
   void Print(const Diagnostic& diagnostic) {
     const llvm::StringRef style =
         diagnostic.severity == Severity::kError ? kRed : kYellow;
+    // Prismio gives the faults of a manifest one line each, with no excerpt.
+    const bool is_brief =
+        diagnostic.code.starts_with("UMS") && diagnostic.span.IsValid();
+    if (is_brief) {
+      PrintPosition(diagnostic.span);
+      out_ << ": ";
+    }
     std::string heading = SeverityName(diagnostic.severity).str();
     if (!diagnostic.code.empty()) heading += "[" + diagnostic.code.str() + "]";
     Styled(style, heading);
     Styled(kBold, ": " + Printable(diagnostic.message));
     out_ << '\n';
-    PrintPlace(diagnostic.span, style);
+    if (!is_brief) PrintPlace(diagnostic.span, style);
     for (const DiagnosticNote& note : diagnostic.notes) {
       out_ << "  ";
       Styled(kCyan, "note");
@@ -110,6 +117,12 @@ class TextPrinter {
     if (color_) out_ << "\x1b[0m";
   }
 
+  void PrintPosition(Span span) {
+    const Position position = sources_.Locate(span);
+    out_ << Printable(position.path) << ':' << position.line << ':'
+         << position.column;
+  }
+
   void PrintPlace(Span span, llvm::StringRef caret_style) {
     if (!span.IsValid()) return;
     const Position position = sources_.Locate(span);
@@ -118,8 +131,9 @@ class TextPrinter {
     const std::string number = std::to_string(position.line);
     const std::string margin(number.size(), ' ');
     Styled(kBlue, margin + "-->");
-    out_ << ' ' << Printable(position.path) << ':' << position.line << ':'
-         << position.column << '\n';
+    out_ << ' ';
+    PrintPosition(span);
+    out_ << '\n';
     Styled(kBlue, margin + " |");
     out_ << '\n';
     Styled(kBlue, number + " |");

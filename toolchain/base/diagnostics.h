@@ -75,6 +75,10 @@ class Diagnostics {
     return all_.emplace_back(std::move(diagnostic));
   }
 
+  void Append(const Diagnostics& others) {
+    for (const Diagnostic& diagnostic : others.all_) Add(diagnostic);
+  }
+
   size_t error_count() const { return error_count_; }
   bool HasErrors() const { return error_count_ != 0; }
   const std::deque<Diagnostic>& all() const { return all_; }

@@ -1,7 +1,7 @@
 refract_library(refract_cc
   SOURCES arguments.cpp assemble.cpp child.cpp compile.cpp messages.cpp
-          outcome.cpp
-  DEPS refract_base refract_link refract_targets
+          object_cache.cpp outcome.cpp
+  DEPS refract_base refract_targets
   LLVM clangAnalysis clangAnalysisLifetimeSafety clangAPINotes clangAST
        clangASTMatchers clangBasic clangCodeGen clangDriver clangEdit
        clangFrontend clangLex clangOptions clangParse clangSema

@@ -113,8 +113,7 @@ void RefuseUnread(const InputArgList& arguments, Outcome& outcome) {
 }  // namespace
 
 void Assemble(llvm::ArrayRef<const char*> job, llvm::MemoryBufferRef source,
-
-              Outcome& outcome) {
+              FileSystemPtr files, Outcome& outcome) {
   unsigned missing_index = 0;
   unsigned missing_count = 0;
   InputArgList arguments = clang::getDriverOptTable().ParseArgs(
@@ -125,7 +124,7 @@ void Assemble(llvm::ArrayRef<const char*> job, llvm::MemoryBufferRef source,
       llvm::TargetRegistry::lookupTarget(triple, problem);
   if (target == nullptr) return outcome.AddError(problem);
 
-  llvm::SourceMgr sources(llvm::vfs::getRealFileSystem());
+  llvm::SourceMgr sources(std::move(files));
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(source), {});
   sources.setIncludeDirs(arguments.getAllArgValues(OPT_I));
   sources.setDiagHandler(Collect, &outcome);

@@ -20,6 +20,7 @@
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "toolchain/cc/assemble.h"
@@ -29,6 +30,37 @@ namespace refract::cc {
 namespace {
 
 using Words = std::vector<const char*>;
+
+/// The real file system, which logs each path before it is used.
+class LoggingFileSystem : public llvm::vfs::ProxyFileSystem {
+ public:
+  LoggingFileSystem() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+    Log(path);
+    return ProxyFileSystem::status(path);
+  }
+  bool exists(const llvm::Twine& path) override {
+    Log(path);
+    return ProxyFileSystem::exists(path);
+  }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(
+      const llvm::Twine& path) override {
+    Log(path);
+    return ProxyFileSystem::openFileForRead(path);
+  }
+
+  const InputLog& log() const { return log_; }
+
+ private:
+  void Log(const llvm::Twine& path) {
+    llvm::SmallString<256> absolute;
+    path.toVector(absolute);
+    if (!makeAbsolute(absolute)) log_.Add(absolute);
+  }
+
+  InputLog log_;
+};
 
 class MessageCollector : public clang::DiagnosticConsumer {
  public:
@@ -79,9 +111,9 @@ class PreprocessAction : public clang::PreprocessorFrontendAction {
 
 class Compilation {
  public:
-  explicit Compilation(Outcome& outcome)
+  Compilation(Outcome& outcome, FileSystemPtr files)
       : outcome_(outcome),
-
+        files_(std::move(files)),
         collector_(outcome),
         engine_(clang::DiagnosticIDs::create(), engine_options_, &collector_,
                 /*ShouldOwnClient=*/false) {}
@@ -96,8 +128,7 @@ class Compilation {
   void RefuseOtherWork();
 
   Outcome& outcome_;
-  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files_ =
-      llvm::vfs::getRealFileSystem();
+  FileSystemPtr files_;
   MessageCollector collector_;
   clang::DiagnosticOptions engine_options_;
   clang::DiagnosticsEngine engine_;
@@ -132,7 +163,7 @@ void Compilation::Run(const char* source,
   Words job = Plan({"-c", "-Qunused-arguments", "-x", "assembler"}, source);
   if (outcome_.HasErrors()) return;
   if (llvm::StringRef(job.front()) != "-cc1as") return RefuseOtherWork();
-  Assemble(llvm::ArrayRef(job).drop_front(), {text, name}, outcome_);
+  Assemble(llvm::ArrayRef(job).drop_front(), {text, name}, files_, outcome_);
 }
 
 Words Compilation::Plan(llvm::ArrayRef<const char*> step, const char* source) {
@@ -210,9 +241,9 @@ void Compilation::RefuseOtherWork() {
 }  // namespace
 
 int ChildMain(llvm::ArrayRef<const char*> words) {
-  if (words.size() < 2) {
+  if (words.size() < 3 || llvm::sys::fs::set_current_path(words.front())) {
     llvm::errs() << kChildCommand
-                 << ": error: expected a source and an output\n";
+                 << ": error: expected a folder, a source and an output\n";
     return 1;
   }
   clang::noteBottomOfStack();
@@ -222,7 +253,9 @@ int ChildMain(llvm::ArrayRef<const char*> words) {
   llvm::InitializeAllAsmParsers();
 
   Outcome outcome;
-  Compilation(outcome).Run(words.front(), words.drop_front().drop_back());
+  auto files = llvm::makeIntrusiveRefCnt<LoggingFileSystem>();
+  Compilation(outcome, files).Run(words[1], words.drop_front(2).drop_back());
+  outcome.inputs = files->log().all();
   std::error_code error;
   llvm::raw_fd_ostream out(words.back(), error);
   if (!error) out << Encode(outcome);

@@ -10,11 +10,12 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/ThreadPool.h"
+#include "toolchain/base/scratch_folder.h"
 #include "toolchain/cc/arguments.h"
 #include "toolchain/cc/child.h"
 #include "toolchain/cc/messages.h"
+#include "toolchain/cc/object_cache.h"
 #include "toolchain/cc/outcome.h"
-#include "toolchain/link/scratch_folder.h"
 
 namespace refract::cc {
 namespace {
@@ -22,7 +23,7 @@ namespace {
 /// Runs `command`, which lacks only the path of its result.
 llvm::Expected<Outcome> RunChild(llvm::ArrayRef<std::string> command,
                                  const Options& options) {
-  auto scratch = link::ScratchFolder::CreateBeside(options.output);
+  auto scratch = ScratchFolder::CreateBeside(options.output);
   if (!scratch) return scratch.takeError();
   std::string result_path = (*scratch)->PathOf("outcome");
   std::string log_path = (*scratch)->PathOf("log");
@@ -51,7 +52,7 @@ llvm::Expected<Outcome> RunChild(llvm::ArrayRef<std::string> command,
   return std::move(*outcome);
 }
 
-Outcome CompileOne(const std::string& source,
+Outcome CompileOne(llvm::StringRef folder, const std::string& source,
                    llvm::ArrayRef<std::string> arguments,
                    const Options& options) {
   Outcome outcome;
@@ -64,13 +65,17 @@ Outcome CompileOne(const std::string& source,
   // So that Clang takes the name for neither an option nor a response file.
   bool is_misleading = source.front() == '-' || source.front() == '@';
   std::vector<std::string> command = {options.executable, kChildCommand.str(),
+                                      folder.str(),
                                       is_misleading ? "./" + source : source};
   llvm::append_range(command, arguments);
 
+  const CacheEntry entry(options.cache_folder, command);
+  if (std::optional<Outcome> kept = entry.Load()) return std::move(*kept);
   if (auto error = RunChild(command, options).moveInto(outcome)) {
     outcome.AddError("cannot compile `" + source +
                      "`: " + toString(std::move(error)));
   }
+  if (!outcome.HasErrors()) entry.Store(outcome);
   return outcome;
 }
 
@@ -86,10 +91,10 @@ std::vector<std::string> Compile(const NativeCode& code,
                                  Diagnostics& diagnostics) {
   if (code.sources.empty()) return {};
   llvm::SmallString<256> folder;
-  if (std::error_code error = llvm::sys::fs::current_path(folder)) {
-    diagnostics.Error(kCompileFailed, {},
-                      "cannot find the working directory: {0}",
-                      error.message());
+  const std::string given = code.folder.empty() ? "." : code.folder;
+  if (std::error_code error = llvm::sys::fs::real_path(given, folder)) {
+    diagnostics.Error(kCompileFailed, {}, "cannot compile C in `{0}`: {1}",
+                      given, error.message());
     return {};
   }
   std::vector<std::string> arguments = TargetArguments(target, options, folder);
@@ -99,14 +104,15 @@ std::vector<std::string> Compile(const NativeCode& code,
   llvm::DefaultThreadPool pool;
   for (size_t i = 0; i < outcomes.size(); ++i) {
     pool.async([&, i] {
-      outcomes[i] = CompileOne(code.sources[i], arguments, options);
+      outcomes[i] = CompileOne(folder, code.sources[i], arguments, options);
     });
   }
   pool.wait();
 
   std::vector<std::string> objects;
   for (Outcome& outcome : outcomes) {
-    Raise(outcome.messages, sources, diagnostics);
+    Raise(outcome.messages, code.folder, sources, diagnostics);
+    if (options.inputs != nullptr) options.inputs->Merge(outcome.inputs);
     objects.push_back(std::move(outcome.object));
   }
   return objects;

@@ -11,12 +11,15 @@
 #include "llvm/ADT/StringRef.h"
 #include "targets/target.h"
 #include "toolchain/base/diagnostics.h"
+#include "toolchain/base/input_log.h"
 #include "toolchain/base/source.h"
 
 namespace refract::cc {
 
 /// Source files that share their flags.
 struct NativeCode {
+  /// Where their relative paths start; empty for the working directory.
+  std::string folder;
   /// Names that end in `.c`, `.s` or `.S`.
   std::vector<std::string> sources;
   /// Clang's arguments, `@file` included. They follow Refract's own, and so
@@ -36,6 +39,10 @@ struct Options {
   bool debug_info = false;
   /// Temporary files go beside this one.
   std::string output;
+  /// Where objects are kept from one build to the next, or empty.
+  std::string cache_folder;
+  /// If not null, it gains every path that Clang consults.
+  InputLog* inputs = nullptr;
 };
 
 /// Whether `path` has the suffix of a language that `Compile` takes.

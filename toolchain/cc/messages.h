@@ -14,7 +14,8 @@ namespace refract::cc {
 /// The code of every diagnostic about C or assembly.
 inline constexpr llvm::StringLiteral kCompileFailed = "P1011";
 
-void Raise(llvm::ArrayRef<Message> messages, SourceManager& sources,
-           Diagnostics& diagnostics);
+/// The paths in `messages` start at `folder`.
+void Raise(llvm::ArrayRef<Message> messages, llvm::StringRef folder,
+           SourceManager& sources, Diagnostics& diagnostics);
 
 }  // namespace refract::cc

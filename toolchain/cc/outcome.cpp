@@ -1,13 +1,9 @@
-// The encoding is numbers and strings, each string after its length. Unlike
-// JSON, it holds paths and objects that are not UTF-8.
-
 #include "toolchain/cc/outcome.h"
 
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/DataExtractor.h"
-#include "llvm/Support/LEB128.h"
+#include "toolchain/base/wire.h"
 
 namespace refract::cc {
 
@@ -22,38 +18,31 @@ void Outcome::AddError(std::string text) {
 }
 
 std::string Encode(const Outcome& outcome) {
-  std::string body;
-  llvm::raw_string_ostream out(body);
-  auto number = [&](uint64_t value) { llvm::encodeULEB128(value, out); };
-  auto string = [&](llvm::StringRef value) {
-    number(value.size());
-    out << value;
-  };
-  number(outcome.messages.size());
+  WireWriter out;
+  out.Number(outcome.messages.size());
   for (const Message& message : outcome.messages) {
-    number(static_cast<uint64_t>(message.kind));
-    string(message.path);
-    number(message.line);
-    number(message.column);
-    string(message.text);
+    out.Number(static_cast<uint32_t>(message.kind));
+    out.String(message.path);
+    out.Number(message.line);
+    out.Number(message.column);
+    out.String(message.text);
   }
-  string(outcome.object);
-  return body;
+  out.String(outcome.object);
+  out.Inputs(outcome.inputs);
+  return out.Finish();
 }
 
 std::optional<Outcome> Decode(llvm::StringRef bytes) {
-  llvm::DataExtractor in(bytes, /*IsLittleEndian=*/true, /*AddressSize=*/0);
-  llvm::DataExtractor::Cursor cursor(0);
-  auto number = [&] { return static_cast<uint32_t>(in.getULEB128(cursor)); };
-  auto string = [&] { return in.getBytes(cursor, number()).str(); };
+  std::optional<WireReader> in = WireReader::Open(bytes);
+  if (!in) return std::nullopt;
   Outcome outcome;
-  outcome.messages.resize(number());
+  outcome.messages.resize(in->Number());
   for (Message& message : outcome.messages) {
-    message = {static_cast<Message::Kind>(number()), string(), number(),
-               number(), string()};
+    message = {static_cast<Message::Kind>(in->Number()), in->String(),
+               in->Number(), in->Number(), in->String()};
   }
-  outcome.object = string();
-  if (llvm::errorToBool(cursor.takeError())) return std::nullopt;
+  outcome.object = in->String();
+  outcome.inputs = in->Inputs();
   return outcome;
 }
 

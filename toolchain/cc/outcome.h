@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "llvm/ADT/StringRef.h"
+#include "toolchain/base/input_log.h"
 
 namespace refract::cc {
 
@@ -26,13 +27,15 @@ struct Message {
 struct Outcome {
   std::vector<Message> messages;
   std::string object;
+  /// Every path that Clang consulted.
+  Fingerprints inputs;
 
   bool HasErrors() const;
   void AddError(std::string text);
 };
 
 std::string Encode(const Outcome& outcome);
-/// Gives nothing if `bytes` are only a part of what `Encode` gave.
+/// Gives nothing if `bytes` are not exactly what `Encode` gave.
 std::optional<Outcome> Decode(llvm::StringRef bytes);
 
 }  // namespace refract::cc

@@ -99,6 +99,10 @@ ProgramPtr Check(SourceTree& tree, const targets::Target& target,
   return program;
 }
 
+std::vector<std::string> PackagesOf(const Program& program) {
+  return program.packages;
+}
+
 void Dump(const Program& program, llvm::raw_ostream& out) {
   llvm::DenseMap<const Instance*, std::vector<const Variable*>> locals;
   for (const Variable& variable : program.variables) {
@@ -107,7 +111,8 @@ void Dump(const Program& program, llvm::raw_ostream& out) {
     }
   }
   for (const Instance& instance : program.instances) {
-    if (!instance.body || instance.scope.module->is_library != !program.entry) {
+    const Module& module = *instance.scope.module;
+    if (!instance.body || module.is_library || module.origin) {
       continue;
     }
     out << "fn " << instance.name << "(";

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "llvm/Support/raw_ostream.h"
 #include "targets/target.h"
@@ -21,18 +23,23 @@ using ProgramPtr = std::unique_ptr<Program, ProgramDeleter>;
 struct Options {
   /// Honour `unsafe module` outside the standard library.
   bool allow_unsafe_modules = false;
+  /// Or only in these files.
+  std::vector<std::string> unsafe_files;
   /// Whether an entry file without `main` is an error.
   bool require_main = true;
 };
 
 /// Checks the entry file of `tree` with all that it imports; or, when it has no
-/// entry, the whole standard library. Needs a stack of
+/// entry, the whole of its library. Needs a stack of
 /// `limits::kCompilerStackBytes`.
 ///
 /// The result is null after a syntax error or a failed import. After other
 /// errors it holds the functions that had none, for the flow check in MIR.
 ProgramPtr Check(SourceTree& tree, const targets::Target& target,
                  const Options& options, Diagnostics& diagnostics);
+
+/// The roots of the packages that `program` is made with.
+std::vector<std::string> PackagesOf(const Program& program);
 
 /// Writes the signatures and local variables of the program's own functions.
 void Dump(const Program& program, llvm::raw_ostream& out);

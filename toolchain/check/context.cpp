@@ -7,7 +7,8 @@ namespace {
 constexpr size_t kShownCalls = 4;
 
 bool InLibrary(const Instance* instance) {
-  return instance && instance->scope.module->is_library;
+  return instance && instance->scope.module->is_library &&
+         instance->scope.module->code == Code::kPrebuilt;
 }
 
 }  // namespace
@@ -16,7 +17,7 @@ Diagnostic& Context::Report(Severity severity, llvm::StringRef code, Span span,
                             std::string message) {
   Diagnostic diagnostic = {severity, code, span, std::move(message), {}};
   const Instance* instance = current;
-  if (program.entry && InLibrary(instance) && instance->call_span.IsValid()) {
+  if (InLibrary(instance) && instance->call_span.IsValid()) {
     while (InLibrary(instance->caller) &&
            instance->caller->call_span.IsValid()) {
       instance = instance->caller;

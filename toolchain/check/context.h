@@ -27,6 +27,8 @@ namespace refract::check {
 // Prismio's codes for the checker's diagnostics.
 inline constexpr llvm::StringLiteral kMissingModuleCode = "P1001";
 inline constexpr llvm::StringLiteral kUnreadableCode = "P1005";
+inline constexpr llvm::StringLiteral kOwnBuildCode = "P1117";
+inline constexpr llvm::StringLiteral kNoManifestCode = "P1118";
 inline constexpr llvm::StringLiteral kSemanticCode = "P4001";
 inline constexpr llvm::StringLiteral kWarningCode = "P4003";
 inline constexpr llvm::StringLiteral kOwnershipCode = "P4101";

@@ -25,6 +25,7 @@ struct Expr;
 struct Function;
 struct Impl;
 struct Module;
+struct PackageSources;
 struct Variable;
 
 /// How one file imports one module.
@@ -34,18 +35,34 @@ struct Import {
   std::vector<ast::Name> names;
 };
 
+/// Where the code of a module's plain functions and globals is.
+enum class Code : uint8_t {
+  /// It is compiled now, as far as it is used.
+  kOwn,
+  /// It is compiled now, all of it, for programs to call.
+  kLibrary,
+  kPrebuilt,
+};
+
 struct Module {
   /// The import path, such as "shop.cart".
   std::string path;
+  /// The language's package, which is the folder: what `internal` extends to.
   std::string package;
+  /// The dependency that it belongs to; null for the program and for `std`.
+  const PackageSources* origin = nullptr;
+  Code code = Code::kOwn;
   const ast::File* file = nullptr;
   /// The top-level declarations, with the target's platform blocks opened.
   std::vector<const ast::Decl*> decls;
   /// The module that importers see. A large library module is written as
   /// several files, and for each of those this is the main one.
   const Module* whole = this;
+  /// Whether it belongs to the standard library.
   bool is_library = false;
   bool is_prelude = false;
+  /// Whether it is the module `build`, of the program or of its `origin`.
+  bool is_build = false;
   bool may_use_builtins = false;
   /// Whether some file of the program names it in an import.
   bool is_imported = false;
@@ -239,9 +256,9 @@ struct Function : Entity {
 enum class InstanceKind : uint8_t {
   /// Its body is checked and compiled with the program.
   kDefined,
-  /// The same, when the library itself is compiled, for programs to call.
+  /// The same, when its library is compiled, for programs to call.
   kLibrary,
-  /// Its code comes prebuilt with the library.
+  /// Its code comes prebuilt with its library.
   kImported,
   kForeign,
 };

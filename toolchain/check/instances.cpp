@@ -166,8 +166,7 @@ void NameInstance(Instance& instance, const InstanceArgs& args) {
   const Type* self = function.impl ? instance.scope.self : nullptr;
   instance.name = (self ? NameOf(self) + "." : "") + function.name.str() +
                   (own.empty() ? "" : "<" + ListTypes(own, NameOf) + ">");
-  if (instance.kind == InstanceKind::kForeign ||
-      instance.markers.placement.is_export) {
+  if (instance.kind == InstanceKind::kForeign) {
     instance.symbol = function.name;
     return;
   }
@@ -184,13 +183,13 @@ void NameInstance(Instance& instance, const InstanceArgs& args) {
 
 InstanceKind KindOf(Context& context, const Function& function) {
   if (function.syntax->is_extern) return InstanceKind::kForeign;
-  if (!function.module->is_library || function.block ||
+  if (function.module->code == Code::kOwn || function.block ||
       IsTemplate(context, function) ||
       llvm::isa_and_present<ast::ImplType>(function.syntax->result)) {
     return InstanceKind::kDefined;
   }
-  return context.program.entry ? InstanceKind::kImported
-                               : InstanceKind::kLibrary;
+  return function.module->code == Code::kPrebuilt ? InstanceKind::kImported
+                                                  : InstanceKind::kLibrary;
 }
 
 /// The program's call that a `tracked` function answers for, if there is one.

@@ -1,80 +1,17 @@
 #include "toolchain/check/load_modules.h"
 
-#include <algorithm>
-#include <array>
 #include <set>
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "toolchain/base/suggest.h"
+#include "toolchain/check/library_names.h"
 
 namespace refract::check {
 namespace {
-
-constexpr auto kPrelude = std::to_array<llvm::StringLiteral>(
-    {"std.copy", "std.default", "std.display", "std.eq", "std.iter", "std.key",
-     "std.map", "std.number_text", "std.option", "std.ord", "std.pointer",
-     "std.string", "std.tuple", "std.unicode", "std.vec"});
-
-/// Modules written as several files: `std.vec_sort` is a part of `std.vec`.
-constexpr auto kSplitModules = std::to_array<llvm::StringLiteral>(
-    {"std.map", "std.mem", "std.raw", "std.string", "std.unicode", "std.vec"});
-
-/// Prismio's modules that this library lacks.
-constexpr auto kAbsentModules = std::to_array<llvm::StringLiteral>(
-    {"std.asm", "std.fs", "std.input", "std.json", "std.poll", "std.port",
-     "std.process", "std.syscall", "std.term", "std.time"});
-
-/// An import path without its "std.", and the modules that it gives. Printing
-/// lives in `io`, and comes with every module that Prismio gives it with.
-struct Alias {
-  llvm::StringLiteral path;
-  llvm::StringLiteral modules;
-};
-
-constexpr auto kAliases = std::to_array<Alias>({
-    {"collections", "vec map"},
-    {"collections.map", "map"},
-    {"collections.vec", "vec"},
-    {"core",
-     "vec map option tuple copy eq ord default key iter display number_text "
-     "io"},
-    {"core.copy", "copy"},
-    {"core.default", "default"},
-    {"core.display", "display io"},
-    {"core.eq", "eq"},
-    {"core.iter", "iter"},
-    {"core.key", "key"},
-    {"core.map", "map"},
-    {"core.number", "number_text io"},
-    {"core.option", "option"},
-    {"core.ord", "ord"},
-    {"core.tuple", "tuple"},
-    {"core.vec", "vec"},
-    {"display", "display io"},
-    {"encoding.json", "json"},
-    {"fmt", "display number_text io"},
-    {"fmt.display", "display io"},
-    {"fmt.number", "number_text io"},
-    {"io.input", "input"},
-    {"io.poll", "poll"},
-    {"number_text", "number_text io"},
-    {"sys", "raw asm port syscall errno"},
-    {"sys.asm", "asm"},
-    {"sys.errno", "errno"},
-    {"sys.port", "port"},
-    {"sys.raw", "raw"},
-    {"sys.syscall", "syscall"},
-    {"task.poll", "poll"},
-});
-
-/// The module that the library file `path` is a part of.
-llvm::StringRef WholeOf(llvm::StringRef path) {
-  llvm::StringRef stem = path.split('_').first;
-  return llvm::is_contained(kSplitModules, stem) ? stem : path;
-}
 
 std::string Dotted(llvm::ArrayRef<ast::Name> path) {
   return llvm::join(
@@ -82,37 +19,68 @@ std::string Dotted(llvm::ArrayRef<ast::Name> path) {
       ".");
 }
 
-std::string Slashed(std::string path) {
-  std::ranges::replace(path, '.', '/');
-  return path;
+/// The path of `child` below `parent`, either of which may be empty.
+std::string Below(llvm::StringRef parent, llvm::StringRef child) {
+  return llvm::join_items(parent.empty() || child.empty() ? "" : ".", parent,
+                          child);
 }
 
-/// Whether a program could mean a member of `impl` without loading its module.
-bool IsForKnownType(const Context& context, const ast::ImplDecl& impl) {
-  const auto* target = llvm::dyn_cast<ast::NamedType>(impl.target);
-  if (!target || !impl.generics.params.empty()) return true;
-  llvm::StringRef name = target->path.back().text;
-  return context.types.FindBuiltin(name) ||
-         llvm::any_of(
-             Declarations(context.type_names, name),
-             [](const TypeDecl* type) { return type->module->is_library; });
-}
+/// Where modules are sought: in a package, or if that is null among the
+/// program's files. Paths start at its root.
+class Home {
+ public:
+  Home(const SourceTree& tree, const PackageSources* package)
+      : tree_(tree), package_(package) {}
+
+  const PackageSources* package() const { return package_; }
+  std::string WholePath(llvm::StringRef path) const {
+    return Below(package_ ? package_->root : "", path);
+  }
+
+  bool HasModule(llvm::StringRef path) const {
+    if (path.empty()) return false;
+    return package_ ? package_->modules.contains(WholePath(path))
+                    : tree_.IsFile(Slashed(path) + ".psm");
+  }
+
+  /// The last words of the modules directly in a folder, sorted.
+  std::vector<std::string> List(llvm::StringRef folder) const {
+    if (!package_) return tree_.ListModules(Slashed(folder));
+    std::vector<std::string> stems;
+    std::string prefix = WholePath(folder) + ".";
+    for (auto it = package_->modules.lower_bound(prefix);
+         it != package_->modules.end() && it->first.starts_with(prefix); ++it) {
+      std::string stem = it->first.substr(prefix.size());
+      if (!llvm::is_contained(stem, '.')) stems.push_back(std::move(stem));
+    }
+    return stems;
+  }
+
+ private:
+  const SourceTree& tree_;
+  const PackageSources* package_;
+};
 
 class Loader {
  public:
-  explicit Loader(Context& context) : context_(context), tree_(context.tree) {}
+  explicit Loader(Context& context)
+      : context_(context), tree_(context.tree), roots_(tree_.roots()) {}
 
   bool Run() {
     Module& builtins = Add("<builtins>", tree_.LoadBuiltins());
     builtins.is_library = true;
-    if (tree_.entry_path().empty()) {
+    builtins.code = CodeOf(kStandardRoot, /*is_prebuilt=*/true);
+    context_.program.library_name = roots_.library_name;
+    if (roots_.library_name == kStandardRoot) {
       for (const auto& [path, text] : tree_.library()) LoadLibrary(path);
+    } else if (!roots_.library_name.empty()) {
+      LoadPackage(roots_.packages.at(roots_.library_name), Span());
     } else {
       llvm::StringRef name = tree_.EntryName();
       context_.program.entry =
           LoadFile(llvm::sys::path::stem(name).str(), name, Span());
     }
-    for (llvm::StringRef path : kPrelude) {
+    for (llvm::StringRef path : PreludeModules()) {
       if (tree_.library().contains(path)) LoadLibrary(path);
     }
     // Following imports adds modules, so this cannot use an iterator.
@@ -125,10 +93,13 @@ class Loader {
   }
 
  private:
+  Code CodeOf(llvm::StringRef root, bool is_prebuilt) const {
+    if (root == roots_.library_name) return Code::kLibrary;
+    return is_prebuilt ? Code::kPrebuilt : Code::kOwn;
+  }
+
   Module& Add(const std::string& path, const ParsedFile& file) {
-    for (const Diagnostic& diagnostic : file.diagnostics.all()) {
-      context_.diagnostics.Add(diagnostic);
-    }
+    context_.diagnostics.Append(file.diagnostics);
     Module& module = context_.program.modules.emplace_back();
     module.path = path;
     module.file = file.syntax.get();
@@ -163,9 +134,10 @@ class Loader {
       Module& module = Add(it->first, tree_.LoadLibraryModule(it->first));
       if (!whole) whole = &module;
       module.whole = whole;
-      module.package = "std";
+      module.package = kStandardRoot;
+      module.code = CodeOf(kStandardRoot, /*is_prebuilt=*/true);
       module.is_library = true;
-      module.is_prelude = llvm::is_contained(kPrelude, path);
+      module.is_prelude = llvm::is_contained(PreludeModules(), path);
       module.may_use_builtins = module.file->unsafe_marker.IsValid();
     }
     return whole;
@@ -173,29 +145,73 @@ class Loader {
 
   Module* LoadFile(const std::string& path, llvm::StringRef relative,
                    Span span) {
-    if (Module* loaded = Find(path)) return loaded;
+    if (Module* loaded = Find(path)) {
+      if (loaded->origin) ReportClash(path, *loaded->origin, span);
+      return loaded;
+    }
     llvm::Expected<const ParsedFile&> file = tree_.LoadFile(relative);
     if (!file) {
       context_.diagnostics.Error(
           kUnreadableCode, span, "cannot read `{0}`: {1}",
-          span.IsValid() ? relative.str() : tree_.entry_path(),
+          span.IsValid() ? relative.str() : roots_.entry_path,
           llvm::toString(file.takeError()));
       return nullptr;
     }
     Module& module = Add(path, *file);
     module.package = llvm::sys::path::parent_path(relative);
-    if (Span marker = module.file->unsafe_marker; marker.IsValid()) {
-      module.may_use_builtins = true;
-      if (!context_.options.allow_unsafe_modules) {
-        context_.Error(marker, "`unsafe module` is not allowed in this build")
-            .Note({}, "pass `--allow-unsafe-modules` to trust this file");
-      }
-    }
+    CheckUnsafeMarker(module);
     return &module;
   }
 
-  Module* LoadFile(const std::string& path, Span span) {
-    return LoadFile(path, Slashed(path) + ".psm", span);
+  /// Loads every module of a package and of those that it depends on. Its
+  /// prebuilt code was compiled with all their types and impls in view.
+  void LoadPackage(const PackageSources& package, Span span) {
+    if (!loaded_packages_.insert(package.root).second) return;
+    Code code = CodeOf(package.root, package.is_prebuilt);
+    context_.program.packages.push_back(package.root);
+    if (code == Code::kPrebuilt)
+      context_.program.prebuilt_packages.push_back(package.root);
+    for (const auto& [path, text] : package.modules) {
+      if (Find(path)) ReportClash(path, package, span);
+      Module& module = Add(path, tree_.LoadPackageModule(package, path));
+      module.package = llvm::StringRef(path).rsplit('.').first;
+      module.origin = &package;
+      module.code = code;
+      CheckUnsafeMarker(module);
+    }
+    for (const std::string& root : package.dependencies) {
+      LoadPackage(roots_.packages.at(root), span);
+    }
+  }
+
+  void ReportClash(llvm::StringRef path, const PackageSources& package,
+                   Span span) {
+    context_
+        .Error(span,
+               "`{0}` is the path of a file of the program, and of a module in "
+               "the package `{1}`",
+               path, package.root)
+        .Note({}, "rename the program's folder");
+  }
+
+  void CheckUnsafeMarker(Module& module) {
+    Span marker = module.file->unsafe_marker;
+    if (!marker.IsValid()) return;
+    module.may_use_builtins = true;
+    const PackageSources* origin = module.origin;
+    auto is_this_file = [&](const std::string& file) {
+      return (!origin || !origin->folder.empty()) &&
+             llvm::sys::fs::equivalent(file, tree_.sources().Path(marker.file));
+    };
+    if (context_.options.allow_unsafe_modules ||
+        (origin && origin->unsafe_modules.contains(module.path)) ||
+        llvm::any_of(context_.options.unsafe_files, is_this_file)) {
+      return;
+    }
+    context_.Error(marker, "`unsafe module` is not allowed in this build")
+        .Note({},
+              "to trust this file, pass `--allow-unsafe-modules`, or list it "
+              "in the target's `unsafeModules`");
   }
 
   void FollowImports(Module& module) {
@@ -208,19 +224,20 @@ class Loader {
           context_.Error(alias.span, "the alias `{0}` is used twice",
                          alias.text);
         }
-        aliases_.push_back(import);
+        aliases_.emplace_back(&module, alias);
       }
-      if (import->path[0].text == "std") {
+      llvm::StringRef root = import->path[0].text;
+      if (root == kStandardRoot) {
         ImportFromLibrary(module, *import);
-      } else {
-        ImportFromProgram(module, *import);
+      } else if (root != kBuildModule || !ImportBuild(module, *import)) {
+        ImportFromSources(module, *import);
       }
     }
   }
 
   void ImportFromLibrary(Module& module, const ast::ImportDecl& import) {
     std::string path = Dotted(import.path);
-    if (path == "std") {
+    if (path == kStandardRoot) {
       RefuseAlias(import, "a folder");
       for (const auto& [name, text] : tree_.library()) {
         Connect(module, import, name, LoadLibrary(name), nullptr);
@@ -234,9 +251,10 @@ class Loader {
       names = LibraryModulesNamed(context_, Dotted(import.path.drop_back()));
     }
     if (names.empty()) {
-      ReportMissing(import, path,
+      ReportMissing(import,
                     llvm::to_vector_of<std::string>(
-                        llvm::make_first_range(tree_.library())));
+                        llvm::make_first_range(tree_.library())),
+                    "");
       return;
     }
     if (selected) path = Dotted(import.path.drop_back());
@@ -252,33 +270,135 @@ class Loader {
     }
   }
 
-  void ImportFromProgram(Module& module, const ast::ImportDecl& import) {
-    std::string path = Dotted(import.path);
-    std::string parent = Dotted(import.path.drop_back());
-    if (!import.is_wildcard && tree_.IsFile(Slashed(path) + ".psm")) {
-      Connect(module, import, path, LoadFile(path, import.span), nullptr);
-    } else if (tree_.IsFolder(Slashed(path))) {
-      RefuseAlias(import, "a folder");
-      for (const std::string& stem : tree_.ListModules(Slashed(path))) {
-        std::string child = llvm::formatv("{0}.{1}", path, stem);
-        std::string file = llvm::formatv("{0}/{1}.psm", Slashed(path), stem);
-        Connect(module, import, child, LoadFile(child, file, import.span),
-                nullptr);
-      }
-    } else if (!import.is_wildcard && !parent.empty() &&
-               tree_.IsFile(Slashed(parent) + ".psm")) {
-      Connect(module, import, parent, LoadFile(parent, import.span),
-              &import.path.back());
-    } else if (path == "build") {
-      context_.Refuse(import.span, "`import build`");
-    } else {
-      llvm::SmallVector<std::string> siblings;
-      for (const std::string& stem : tree_.ListModules(Slashed(parent))) {
-        siblings.push_back(
-            llvm::join_items(parent.empty() ? "" : ".", parent, stem));
-      }
-      ReportMissing(import, path, siblings);
+  /// False if the import means something in a folder called `build`.
+  bool ImportBuild(Module& module, const ast::ImportDecl& import) {
+    Home home(tree_, module.origin);
+    if (import.is_wildcard || import.path.size() > 2 ||
+        (import.path.size() == 2 && home.HasModule(Dotted(import.path)))) {
+      return false;
     }
+    if (home.HasModule(kBuildModule)) {
+      context_.diagnostics
+          .Error(kOwnBuildCode, import.span,
+                 "`build` is the module that is made from the manifest")
+          .Note({}, "rename the file `build.psm`");
+      return true;
+    }
+    llvm::Expected<const ParsedFile&> file = tree_.LoadBuild(module.origin);
+    if (!file) {
+      context_.diagnostics.Error(
+          kNoManifestCode, import.span,
+          "`import build` needs a valid `build.ums`, and {0}",
+          toString(file.takeError()));
+      return true;
+    }
+    std::string path = home.WholePath(kBuildModule);
+    Module* build = Find(path);
+    if (!build) {
+      build = &Add(path, *file);
+      build->origin = module.origin;
+      build->code = module.code;
+      build->is_build = true;
+    }
+    Connect(module, import, kBuildModule.str(), build,
+            import.path.size() == 2 ? &import.path.back() : nullptr);
+    return true;
+  }
+
+  /// The package called `root`, if `module` may import it.
+  const PackageSources* FindImportable(const Module& module,
+                                       llvm::StringRef root) const {
+    const PackageSources* origin = module.origin;
+    if (origin && origin->root == root) return origin;
+    const NameSet& imports = origin ? origin->imports : roots_.imports;
+    return imports.contains(root) ? &roots_.packages.find(root)->second
+                                  : nullptr;
+  }
+
+  // A `.plib` wins over a file, since the folder that it was made from often
+  // lies beside the program. A file wins over a folder that is a dependency,
+  // since to Prismio that is not importable at all.
+  void ImportFromSources(Module& module, const ast::ImportDecl& import) {
+    const Home own(tree_, module.origin);
+    const PackageSources* package = FindImportable(module, import.path[0].text);
+    auto from_package = [&] {
+      return package && ImportFrom(Home(tree_, package),
+                                   import.path.drop_front(), module, import);
+    };
+    bool is_package_first =
+        package && !module.origin && package->folder.empty();
+    if ((is_package_first && from_package()) ||
+        ImportFrom(own, import.path, module, import) || from_package()) {
+      return;
+    }
+    if (!module.origin && !package &&
+        tree_.IsFolder(Slashed(Dotted(import.path)))) {
+      // The folder has no modules, and so gives none.
+      return RefuseAlias(import, "a folder");
+    }
+    ExplainMissing(module, import, package);
+  }
+
+  /// `within` is the part of the import's path that starts at `home`. False if
+  /// it names nothing there.
+  bool ImportFrom(const Home& home, llvm::ArrayRef<ast::Name> within,
+                  Module& module, const ast::ImportDecl& import) {
+    auto load = [&](const std::string& path, const std::string& file) {
+      if (!home.package()) return LoadFile(path, file + ".psm", import.span);
+      LoadPackage(*home.package(), import.span);
+      return Find(home.WholePath(path));
+    };
+    std::string written = Dotted(import.path);
+    std::string path = Dotted(within);
+    if (!import.is_wildcard && home.HasModule(path)) {
+      Connect(module, import, written, load(path, Slashed(path)), nullptr);
+      return true;
+    }
+    if (std::vector<std::string> stems = home.List(path); !stems.empty()) {
+      RefuseAlias(import, "a folder");
+      for (const std::string& stem : stems) {
+        Connect(module, import, Below(written, stem),
+                load(Below(path, stem), Slashed(path) + "/" + stem), nullptr);
+      }
+      return true;
+    }
+    if (import.is_wildcard || within.empty()) return false;
+    std::string parent = Dotted(within.drop_back());
+    if (!home.HasModule(parent)) return false;
+    Connect(module, import, Dotted(import.path.drop_back()),
+            load(parent, Slashed(parent)), &import.path.back());
+    return true;
+  }
+
+  /// `package` is the one that the import names, if any.
+  void ExplainMissing(const Module& module, const ast::ImportDecl& import,
+                      const PackageSources* package) {
+    llvm::StringRef root = import.path[0].text;
+    if (package) {
+      auto modules = llvm::to_vector_of<std::string>(
+          llvm::make_first_range(package->modules));
+      return ReportMissing(import, modules,
+                           "the package has " + llvm::join(modules, ", "));
+    }
+    if (roots_.packages.contains(root)) {
+      return ReportMissing(
+          import, {},
+          llvm::formatv("`{0}` is in this build, but is not a dependency of "
+                        "this code; declare it as one",
+                        root));
+    }
+    std::string parent = Dotted(import.path.drop_back());
+    llvm::SmallVector<std::string> siblings;
+    for (const std::string& stem : Home(tree_, module.origin).List(parent)) {
+      siblings.push_back(Below(parent, stem));
+    }
+    ReportMissing(
+        import, siblings,
+        llvm::formatv(
+            "there is no {0} `{1}{2}` {3}",
+            import.is_wildcard ? "folder" : "file",
+            Slashed(Dotted(import.path)), import.is_wildcard ? "/" : ".psm",
+            module.origin ? "in the package" : "beside the entry file"));
   }
 
   /// Records that `module` imports `imported` under the qualifier `path`.
@@ -315,8 +435,11 @@ class Loader {
                    "`as` renames a module, and this import names {0}", what);
   }
 
-  void ReportMissing(const ast::ImportDecl& import, const std::string& path,
-                     llvm::ArrayRef<std::string> known) {
+  /// Suggests the nearest of `known`, or else adds `note` unless it is empty.
+  void ReportMissing(const ast::ImportDecl& import,
+                     llvm::ArrayRef<std::string> known,
+                     const std::string& note) {
+    std::string path = Dotted(import.path);
     Diagnostic& error = context_.diagnostics.Error(
         kMissingModuleCode,
         import.path.front().span.To(import.path.back().span),
@@ -325,17 +448,15 @@ class Loader {
         NearestName(path, llvm::to_vector_of<llvm::StringRef>(known));
     if (!near.empty() && near != path) {
       error.Note({}, "did you mean `{0}`?", near);
-    } else if (import.path[0].text != "std") {
-      error.Note({}, "there is no {0} `{1}{2}` beside the entry file",
-                 import.is_wildcard ? "folder" : "file", Slashed(path),
-                 import.is_wildcard ? "/" : ".psm");
+    } else if (!note.empty()) {
+      error.Note({}, "{0}", note);
     }
   }
 
   void CheckAliases() {
-    for (const ast::ImportDecl* import : aliases_) {
-      const ast::Name& alias = import->alias;
-      const Module* module = Find(alias.text);
+    for (const auto& [importer, alias] : aliases_) {
+      const Module* module =
+          Find(Home(tree_, importer->origin).WholePath(alias.text));
       if (module && module != context_.program.entry) {
         context_.Error(alias.span,
                        "the alias `{0}` is also the path of a module",
@@ -346,52 +467,13 @@ class Loader {
 
   Context& context_;
   SourceTree& tree_;
-  std::vector<const ast::ImportDecl*> aliases_;
+  const SourceRoots& roots_;
+  NameSet loaded_packages_;
+  std::vector<std::pair<const Module*, ast::Name>> aliases_;
 };
 
 }  // namespace
 
 bool LoadModules(Context& context) { return Loader(context).Run(); }
-
-std::vector<std::string> LibraryModulesNamed(const Context& context,
-                                             llvm::StringRef path) {
-  llvm::StringRef rest = path;
-  if (!rest.consume_front("std.")) return {};
-  std::vector<std::string> names;
-  for (const Alias& alias : kAliases) {
-    if (alias.path != rest) continue;
-    for (llvm::StringRef name : llvm::split(alias.modules, ' ')) {
-      names.push_back("std." + name.str());
-    }
-  }
-  if (names.empty() && (context.tree.library().contains(path) ||
-                        llvm::is_contained(kAbsentModules, path))) {
-    names.push_back(path.str());
-  }
-  return names;
-}
-
-std::string FindInUnloadedLibrary(Context& context, llvm::StringRef name) {
-  for (const auto& [path, text] : context.tree.library()) {
-    if (context.modules.contains(path) || !text.contains(name)) continue;
-    auto is_named = [&](const ast::Decl* decl) {
-      return decl->name.text == name &&
-             decl->visibility == ast::Visibility::kPublic;
-    };
-    for (const ast::Decl* decl :
-         context.tree.LoadLibraryModule(path).syntax->decls) {
-      const auto* impl = llvm::dyn_cast<ast::ImplDecl>(decl);
-      if (is_named(decl) || (impl && IsForKnownType(context, *impl) &&
-                             (llvm::any_of(impl->members.functions, is_named) ||
-                              llvm::any_of(impl->members.constants,
-                                           [&](const ast::Decl* constant) {
-                                             return constant->name.text == name;
-                                           })))) {
-        return WholeOf(path).str();
-      }
-    }
-  }
-  return {};
-}
 
 }  // namespace refract::check

@@ -3,7 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "toolchain/base/suggest.h"
-#include "toolchain/check/load_modules.h"
+#include "toolchain/check/library_names.h"
 
 namespace refract::check {
 namespace {
@@ -17,10 +17,29 @@ enum class Group : uint8_t {
   kProgram,
   kLibrary,
   kPrelude,
+  /// All of a package is loaded once any of it is imported, so the rest must
+  /// hide nothing.
+  kDependency,
 };
 
-bool InSamePackage(const Module& left, const Module& right) {
-  return left.is_library == right.is_library && left.package == right.package;
+/// Whether `from` was written with `owner` in view. What it was not cannot
+/// change the meaning of its names, or prebuilt code would not fit its source.
+bool Knows(const Module& from, const Module& owner) {
+  if (owner.is_library || from.is_library) return owner.is_library;
+  if (owner.origin == from.origin) return true;
+  return owner.origin && !owner.is_build &&
+         (!from.origin ||
+          from.origin->dependencies.contains(owner.origin->root));
+}
+
+/// Whether generic code reaches a `function` that it does not know: one of the
+/// methods that come with its type arguments.
+bool ComesWithArgument(const Function& function, const Module& from) {
+  if (function.trait() && Knows(from, *function.trait()->module)) return true;
+  const TypeDecl* target =
+      function.impl ? function.impl->target->decl : nullptr;
+  return !from.is_library && target && !Knows(from, *target->module) &&
+         function.visibility == ast::Visibility::kPublic;
 }
 
 const Import* FindImport(const Module& from, const Module& module) {
@@ -46,6 +65,7 @@ Group GroupOf(const Entity& entity, const Module& from) {
   if (module.is_library) {
     return module.is_prelude ? Group::kPrelude : Group::kLibrary;
   }
+  if (module.origin != from.origin) return Group::kDependency;
   return InSamePackage(module, from) ? Group::kOwnPackage : Group::kProgram;
 }
 
@@ -61,9 +81,18 @@ llvm::StringRef KindPrefix(const Context& context, const Entity& entity) {
 
 }  // namespace
 
+bool InSamePackage(const Module& left, const Module& right) {
+  return left.is_library == right.is_library && left.origin == right.origin &&
+         left.package == right.package;
+}
+
 bool IsVisible(ast::Visibility visibility, const Module& owner,
                const Module& from) {
-  if (from.is_library && !owner.is_library) return false;
+  return Knows(from, owner) && Permits(visibility, owner, from);
+}
+
+bool Permits(ast::Visibility visibility, const Module& owner,
+             const Module& from) {
   switch (visibility) {
     case ast::Visibility::kPublic:
       return true;
@@ -89,11 +118,16 @@ Qualifier FindQualifier(const Context& context, const Module& from,
     return it->second;
   }
   std::vector<std::string> paths = LibraryModulesNamed(context, dotted);
-  if (paths.empty()) paths.push_back(dotted);
+  if (paths.empty()) {
+    std::string own = from.origin ? from.origin->root + "." + dotted : dotted;
+    paths.push_back(context.modules.contains(own) ? own : dotted);
+  }
   Qualifier modules;
   for (const std::string& each : paths) {
     auto it = context.modules.find(each);
-    if (it != context.modules.end()) modules.push_back(it->second->whole);
+    if (it != context.modules.end() && Knows(from, *it->second)) {
+      modules.push_back(it->second->whole);
+    }
   }
   return modules;
 }
@@ -110,9 +144,9 @@ const Entity* ChooseEntity(Context& context, const Module& from,
       continue;
     }
     if (!IsVisible(entity->visibility, module, from)) {
-      // The library's hidden names do not exist for a program, nor any of the
-      // program's for the library.
-      if (module.is_library == from.is_library) hidden = entity;
+      // The standard library's hidden names do not exist for other code.
+      if (Knows(from, module) && module.is_library == from.is_library)
+        hidden = entity;
     } else if (!best || GroupOf(*entity, from) < GroupOf(*best, from)) {
       best = entity;
       rival = nullptr;
@@ -150,11 +184,8 @@ Reach ReachOf(const Function& function, const Module& from) {
   if (function.builtin) {
     return from.may_use_builtins ? Reach::kOrdinary : Reach::kNone;
   }
-  if (from.is_library && !module.is_library) {
-    // Library code meets a program only through the library's own traits.
-    return function.trait() && function.trait()->module->is_library
-               ? Reach::kOrdinary
-               : Reach::kNone;
+  if (!Knows(from, module)) {
+    return ComesWithArgument(function, from) ? Reach::kOrdinary : Reach::kNone;
   }
   if (!IsVisible(function.visibility, module, from)) return Reach::kNone;
   if (&module == &from) return Reach::kOrdinary;

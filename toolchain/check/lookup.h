@@ -20,6 +20,12 @@ using Qualifier = std::vector<const Module*>;
 
 bool IsVisible(ast::Visibility visibility, const Module& owner,
                const Module& from);
+/// The same by the marker alone, for a member of a value that `from` was given.
+bool Permits(ast::Visibility visibility, const Module& owner,
+             const Module& from);
+
+/// Whether two files see each other's `internal` declarations.
+bool InSamePackage(const Module& left, const Module& right);
 
 /// "private to the file that declares it", or the like.
 llvm::StringRef DescribeHidden(ast::Visibility visibility);

@@ -4,11 +4,11 @@
 #include <system_error>
 #include <utility>
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "toolchain/base/limits.h"
+#include "toolchain/base/paths.h"
 #include "toolchain/check/builtin.h"
 #include "toolchain/parse/parse.h"
 
@@ -17,41 +17,38 @@ namespace refract::check {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-SourceTree::SourceTree(SourceManager& sources, std::string entry_path,
-                       LibrarySources library)
-    : sources_(sources),
-      entry_path_(std::move(entry_path)),
-      library_(std::move(library)) {}
-
-llvm::StringRef SourceTree::EntryName() const {
-  return path::filename(entry_path_);
+static std::string BuildFileName(const PackageSources* package) {
+  return package != nullptr ? package->root + "/<build>" : "<build>";
 }
 
-std::string SourceTree::FullPath(llvm::StringRef relative) const {
-  llvm::SmallString<128> full = path::parent_path(entry_path_);
-  path::append(full, relative);
-  return std::string(full);
+llvm::StringRef SourceTree::EntryName() const {
+  return path::filename(roots_.entry_path);
+}
+
+std::string SourceTree::Consult(llvm::StringRef relative) const {
+  std::string full = PathFrom(path::parent_path(roots_.entry_path), relative);
+  if (roots_.inputs != nullptr) roots_.inputs->Add(full);
+  return full;
 }
 
 bool SourceTree::IsFile(llvm::StringRef relative) const {
-  return fs::is_regular_file(FullPath(relative));
+  return fs::is_regular_file(Consult(relative));
 }
 
 bool SourceTree::IsFolder(llvm::StringRef relative) const {
-  return fs::is_directory(FullPath(relative));
+  return fs::is_directory(Consult(relative));
 }
 
 std::vector<std::string> SourceTree::ListModules(
     llvm::StringRef relative) const {
-  std::string folder = FullPath(relative);
+  std::string folder = Consult(relative);
+  if (roots_.inputs != nullptr) roots_.inputs->AddListing(folder);
   std::vector<std::string> stems;
-  std::error_code error;
-  for (fs::directory_iterator it(folder.empty() ? "." : folder, error), end;
-       !error && it != end; it.increment(error)) {
-    llvm::StringRef name = path::filename(it->path());
-    if (!name.starts_with(".") && name.consume_back(".psm") &&
-        fs::is_regular_file(it->path())) {
-      stems.push_back(name.str());
+  for (llvm::StringRef name : ListFolder(folder.empty() ? "." : folder)) {
+    llvm::StringRef stem = name;
+    if (!name.starts_with(".") && stem.consume_back(".psm") &&
+        fs::is_regular_file(PathFrom(folder, name))) {
+      stems.push_back(stem.str());
     }
   }
   std::ranges::sort(stems);
@@ -64,9 +61,70 @@ llvm::Expected<const ParsedFile&> SourceTree::LoadFile(
   std::string key = "file " + relative.str();
   if (auto it = files_.find(key); it != files_.end()) return it->second;
 
-  std::string full = FullPath(relative);
+  std::string full = Consult(relative);
+  llvm::Expected<std::string> text = ReadSourceFile(full);
+  if (!text) return text.takeError();
+  return Parse(key, full, relative.str(), std::move(*text));
+}
+
+const ParsedFile& SourceTree::LoadLibraryModule(llvm::StringRef module) {
+  std::string name = Slashed(module) + ".psm";
+  return ParseOnce(name, name, library().find(module)->second);
+}
+
+const ParsedFile& SourceTree::LoadPackageModule(const PackageSources& package,
+                                                llvm::StringRef module) {
+  std::string name = Slashed(module) + ".psm";
+  std::string shown = name;
+  if (!package.folder.empty()) {
+    shown = PathFrom(package.folder, llvm::StringRef(name).split('/').second);
+  }
+  return ParseOnce(shown, name, package.modules.find(module)->second);
+}
+
+llvm::Expected<const ParsedFile&> SourceTree::LoadBuild(
+    const PackageSources* package) {
+  std::string text;
+  if (package != nullptr) {
+    text = package->build_module;
+  } else if (roots_.build_module) {
+    if (auto error = roots_.build_module().moveInto(text)) return error;
+  }
+  if (text.empty()) return llvm::createStringError("there is none");
+  return ParseOnce(BuildFileName(package), BuildFileName(package), text);
+}
+
+bool SourceTree::UsesBuild(const PackageSources& package) {
+  std::scoped_lock lock(mutex_);
+  return files_.contains("text " + BuildFileName(&package));
+}
+
+const ParsedFile& SourceTree::LoadBuiltins() {
+  std::string name = "<builtins>";
+  return ParseOnce(name, name, BuiltinDeclarations());
+}
+
+const ParsedFile& SourceTree::ParseOnce(std::string path,
+                                        const std::string& stable_path,
+                                        llvm::StringRef text) {
+  std::scoped_lock lock(mutex_);
+  std::string key = "text " + stable_path;
+  if (auto it = files_.find(key); it != files_.end()) return it->second;
+  return Parse(key, std::move(path), stable_path, text.str());
+}
+
+const ParsedFile& SourceTree::Parse(const std::string& key, std::string path,
+                                    std::string stable_path, std::string text) {
+  FileId id =
+      sources_.Add(std::move(path), std::move(stable_path), std::move(text));
+  ParsedFile& file = files_[key];
+  file.syntax = parse::Parse(sources_, id, file.diagnostics);
+  return file;
+}
+
+llvm::Expected<std::string> ReadSourceFile(llvm::StringRef path) {
   fs::file_status status;
-  if (std::error_code error = fs::status(full, status)) {
+  if (std::error_code error = fs::status(path, status)) {
     return llvm::errorCodeToError(error);
   }
   if (!fs::is_regular_file(status)) {
@@ -77,36 +135,15 @@ llvm::Expected<const ParsedFile&> SourceTree::LoadFile(
         llvm::formatv("it is over the limit of {0} MiB for a source file",
                       limits::kFileBytes >> 20));
   }
-  auto buffer = llvm::MemoryBuffer::getFile(full);
+  auto buffer = llvm::MemoryBuffer::getFile(path);
   if (!buffer) return llvm::errorCodeToError(buffer.getError());
-  return Parse(key, full, relative.str(), (*buffer)->getBuffer().str());
+  return (*buffer)->getBuffer().str();
 }
 
-const ParsedFile& SourceTree::LoadLibraryModule(llvm::StringRef module) {
-  std::scoped_lock lock(mutex_);
-  std::string key = "module " + module.str();
-  if (auto it = files_.find(key); it != files_.end()) return it->second;
-
-  std::string name = module.str();
-  std::ranges::replace(name, '.', '/');
-  name += ".psm";
-  return Parse(key, name, name, library_.find(module)->second.str());
-}
-
-const ParsedFile& SourceTree::LoadBuiltins() {
-  std::scoped_lock lock(mutex_);
-  std::string key = "<builtins>";
-  if (auto it = files_.find(key); it != files_.end()) return it->second;
-  return Parse(key, key, key, BuiltinDeclarations());
-}
-
-const ParsedFile& SourceTree::Parse(const std::string& key, std::string path,
-                                    std::string stable_path, std::string text) {
-  FileId id =
-      sources_.Add(std::move(path), std::move(stable_path), std::move(text));
-  ParsedFile& file = files_[key];
-  file.syntax = parse::Parse(sources_, id, file.diagnostics);
-  return file;
+std::string Slashed(llvm::StringRef module) {
+  std::string path = module.str();
+  std::ranges::replace(path, '.', '/');
+  return path;
 }
 
 }  // namespace refract::check

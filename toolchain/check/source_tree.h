@@ -3,22 +3,66 @@
 
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "toolchain/base/diagnostics.h"
+#include "toolchain/base/input_log.h"
 #include "toolchain/base/source.h"
 #include "toolchain/parse/ast.h"
 
 namespace refract::check {
 
-/// The text of each module of the standard library, by its path ("std.io").
-using LibrarySources = std::map<std::string, llvm::StringRef, std::less<>>;
+/// The text of modules, by their whole paths ("std.io").
+using LibrarySources = std::map<std::string, std::string, std::less<>>;
+using NameSet = std::set<std::string, std::less<>>;
+
+/// The root of the standard library's modules.
+inline constexpr llvm::StringLiteral kStandardRoot = "std";
+/// The module that is made from a manifest.
+inline constexpr llvm::StringLiteral kBuildModule = "build";
+
+/// The modules of a dependency, or of the package that is being made.
+struct PackageSources {
+  /// The first word of their paths.
+  std::string root;
+  LibrarySources modules;
+  /// The text of its own `build`, or empty.
+  std::string build_module;
+  /// The folder that holds them, or empty if they come from a `.plib`.
+  std::string folder;
+  /// The paths of those whose `unsafe module` is honoured already.
+  NameSet unsafe_modules;
+  /// The roots of the packages that it may import, and of all that it depends
+  /// on, directly or not.
+  NameSet imports;
+  NameSet dependencies;
+  bool is_prebuilt = false;
+};
+
+struct SourceRoots {
+  /// A program's entry file, beside which its imports are found.
+  std::string entry_path;
+  /// Or else the root of the library to compile: `std`, or one of `packages`.
+  std::string library_name;
+  LibrarySources standard_library;
+  /// By root.
+  std::map<std::string, PackageSources, std::less<>> packages;
+  /// The roots of those that the program may import.
+  NameSet imports;
+  /// Gives the text of the program's `build`. It is called only on an import.
+  std::function<llvm::Expected<std::string>()> build_module;
+  /// If not null, it gains every path that is consulted.
+  InputLog* inputs = nullptr;
+};
 
 struct ParsedFile {
   std::unique_ptr<ast::File> syntax;
@@ -28,14 +72,12 @@ struct ParsedFile {
 
 class SourceTree {
  public:
-  /// Imports are found beside `entry_path`, which is empty when the library
-  /// itself is being compiled.
-  SourceTree(SourceManager& sources, std::string entry_path,
-             LibrarySources library);
+  SourceTree(SourceManager& sources, SourceRoots roots)
+      : sources_(sources), roots_(std::move(roots)) {}
 
   const SourceManager& sources() const { return sources_; }
-  const std::string& entry_path() const { return entry_path_; }
-  const LibrarySources& library() const { return library_; }
+  const SourceRoots& roots() const { return roots_; }
+  const LibrarySources& library() const { return roots_.standard_library; }
 
   /// The entry file's path from the source root.
   llvm::StringRef EntryName() const;
@@ -49,19 +91,35 @@ class SourceTree {
   llvm::Expected<const ParsedFile&> LoadFile(llvm::StringRef relative);
   /// `module` is a key of `library()`.
   const ParsedFile& LoadLibraryModule(llvm::StringRef module);
+  /// `module` is a key of `package.modules`.
+  const ParsedFile& LoadPackageModule(const PackageSources& package,
+                                      llvm::StringRef module);
+  /// The `build` of `package`, or with null that of the program.
+  llvm::Expected<const ParsedFile&> LoadBuild(const PackageSources* package);
+  /// Whether a module of `package` has imported its `build`.
+  bool UsesBuild(const PackageSources& package);
   /// The signatures of builtins.def, as a file.
   const ParsedFile& LoadBuiltins();
 
  private:
-  std::string FullPath(llvm::StringRef relative) const;
+  /// Logs the path too.
+  std::string Consult(llvm::StringRef relative) const;
+  /// The file is known by `stable_path`, and is parsed only the first time.
+  const ParsedFile& ParseOnce(std::string path, const std::string& stable_path,
+                              llvm::StringRef text);
   const ParsedFile& Parse(const std::string& key, std::string path,
                           std::string stable_path, std::string text);
 
   SourceManager& sources_;
-  std::string entry_path_;
-  LibrarySources library_;
+  const SourceRoots roots_;
   std::mutex mutex_;
   std::map<std::string, ParsedFile> files_;
 };
+
+/// The text of a source file, which must be a regular one within the limit.
+llvm::Expected<std::string> ReadSourceFile(llvm::StringRef path);
+
+/// A module's path with `/` for each `.`.
+std::string Slashed(llvm::StringRef module);
 
 }  // namespace refract::check

@@ -291,7 +291,13 @@ struct Program {
   std::deque<llvm::APInt> numbers;
   llvm::BumpPtrAllocator arena;
 
-  /// Null when the library itself is compiled.
+  /// The root of the library that is compiled, or empty for a program.
+  std::string library_name;
+  /// The roots of the packages that were imported, directly or not, and of
+  /// those among them whose code is prebuilt.
+  std::vector<std::string> packages;
+  std::vector<std::string> prebuilt_packages;
+  /// Null for a library.
   const Module* entry = nullptr;
   const Instance* main = nullptr;
 };

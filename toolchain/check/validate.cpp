@@ -116,7 +116,12 @@ void ValidateImports(Context& context, const Module& importer) {
 /// Every `extern let` of one name is one symbol.
 void ValidateForeignGlobal(Context& context, const Global& global) {
   for (const Global* other : Declarations(context.global_names, global.name)) {
-    if (other->module->is_library || other == &global) continue;
+    // A package's own names are no concern of the program's.
+    if (other->module->is_library || other == &global ||
+        (other->module->origin != global.module->origin &&
+         !other->syntax->is_extern)) {
+      continue;
+    }
     ResolveGlobal(context, *other);
     if (!other->syntax->is_extern || other->type != global.type) {
       context
@@ -159,7 +164,7 @@ void ForEachOwn(Context& context, const std::deque<T>& all,
 
 bool IsUnderCheck(const Context& context, const Module& module) {
   return &module != &context.program.modules.front() &&
-         module.is_library == !context.program.entry;
+         module.code != Code::kPrebuilt;
 }
 
 void ValidateDeclarations(Context& context) {

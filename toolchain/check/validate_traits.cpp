@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "toolchain/check/instances.h"
+#include "toolchain/check/lookup.h"
 #include "toolchain/check/resolve_type.h"
 #include "toolchain/check/traits.h"
 #include "toolchain/check/validate.h"
@@ -100,9 +101,9 @@ class Conformance {
 
   void CheckOrphan() {
     const TypeDecl* decl = impl_.target->WithoutOptional()->decl;
-    const std::string& package = impl_.module->package;
-    if (impl_.module->is_library || trait_.module->package == package ||
-        (decl && decl->module->package == package)) {
+    const Module& home = *impl_.module;
+    if (home.is_library || InSamePackage(*trait_.module, home) ||
+        (decl && InSamePackage(*decl->module, home))) {
       return;
     }
     context_.Error(span_,

@@ -1,6 +1,3 @@
-set(REFRACT_DEFAULT_TARGET "${CMAKE_SYSTEM_PROCESSOR}-linux-musl")
-set(REFRACT_DEFAULT_TARGET "${REFRACT_DEFAULT_TARGET}" PARENT_SCOPE)
-
 # The option table is made while configuring, so that clang-tidy needs no build.
 execute_process(
   COMMAND "${REFRACT_LLVM_BIN_DIR}/llvm-tblgen" -gen-opt-parser-defs
@@ -11,12 +8,18 @@ execute_process(
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS options.td)
 
 refract_library(refract_driver
-  SOURCES build.cpp build_command.cpp config.cpp crash.cpp library_command.cpp
-          request.cpp run_command.cpp sdk.cpp session.cpp signals.cpp
+  SOURCES archives.cpp build.cpp build_command.cpp command_table.cpp config.cpp
+          crash.cpp install_commands.cpp libraries.cpp library_command.cpp
+          package_commands.cpp package_compiler.cpp package_report.cpp
+          project/builder.cpp project/commands.cpp project/init_command.cpp
+          project/manifest_command.cpp project/test_command.cpp
+          project/workspace.cpp release_commands.cpp request.cpp
+          run_command.cpp runner.cpp sdk.cpp session.cpp signals.cpp
           targets_command.cpp timings.cpp workers.cpp
-  DEPS refract_base refract_cc refract_check refract_lex refract_link
-       refract_lower refract_mir refract_packager refract_parse refract_targets
-  LLVM option targetparser)
+  DEPS refract_base refract_cc refract_check refract_installer refract_lex
+       refract_link refract_lower refract_mir refract_packager refract_parse
+       refract_project refract_release refract_targets
+  LLVM binaryformat option targetparser)
 target_include_directories(refract_driver SYSTEM PRIVATE
                            "${CMAKE_CURRENT_BINARY_DIR}")
 set_property(SOURCE sdk.cpp PROPERTY COMPILE_DEFINITIONS

@@ -6,10 +6,10 @@
 
 #include "llvm/Support/BuryPointer.h"
 #include "packager/reader.h"
+#include "toolchain/base/scratch_folder.h"
 #include "toolchain/check/source_tree.h"
 #include "toolchain/driver/codes.h"
 #include "toolchain/lex/dump.h"
-#include "toolchain/link/scratch_folder.h"
 #include "toolchain/parse/dump.h"
 
 namespace refract::driver {
@@ -20,14 +20,16 @@ namespace {
 class TargetBuild {
  public:
   TargetBuild(const BuildConfig& config, const TargetConfig& target_config,
-              const Sdk& sdk, const packager::PackageReader& library,
-              SourceManager& sources, check::SourceTree& tree, TargetLog& log)
+              const Sdk& sdk, const packager::PackageReader& standard,
+              const Libraries& libraries, SourceManager& sources,
+              check::SourceTree& tree, TargetLog& log)
       : config_(config),
         target_(*target_config.target),
         link_options_(target_config.link),
         cc_options_(target_config.cc),
         sdk_(sdk),
-        library_(library),
+        standard_(standard),
+        libraries_(libraries),
         sources_(sources),
         tree_(tree),
         diagnostics_(log.diagnostics),
@@ -38,7 +40,7 @@ class TargetBuild {
  private:
   void DumpSyntax();
   /// Null after an error, or if the product needs no more than checking.
-  std::unique_ptr<mir::Module> RunFrontEnd();
+  llvm::Expected<std::unique_ptr<mir::Module>> RunFrontEnd();
   llvm::Error RunBackEnd(const mir::Module& module);
   llvm::Error Link(const mir::Module& module, llvm::StringRef object);
 
@@ -47,11 +49,14 @@ class TargetBuild {
   const link::Options& link_options_;
   const cc::Options& cc_options_;
   const Sdk& sdk_;
-  const packager::PackageReader& library_;
+  const packager::PackageReader& standard_;
+  const Libraries& libraries_;
   SourceManager& sources_;
   check::SourceTree& tree_;
   Diagnostics& diagnostics_;
   Timings& timings_;
+  /// The roots of the packages that the program imports.
+  std::vector<std::string> used_;
 };
 
 llvm::Error TargetBuild::Run() {
@@ -63,12 +68,16 @@ llvm::Error TargetBuild::Run() {
     return link::Dump(target_, link_options_, llvm::outs());
   }
   if (config_.product == Product::kProgram) {
-    if (auto error = sdk_.RequireInstalled(target_, library_)) {
+    if (auto error = sdk_.RequireInstalled(target_, standard_)) {
       return error;
     }
   }
+  if (config_.product != Product::kNothing) {
+    if (auto error = libraries_.RequireTarget(target_)) return error;
+  }
 
-  std::unique_ptr<mir::Module> module = RunFrontEnd();
+  std::unique_ptr<mir::Module> module;
+  if (auto error = RunFrontEnd().moveInto(module)) return error;
   if (module == nullptr) return llvm::Error::success();
   if (config_.dump == Phase::kMir) {
     mir::Dump(*module, llvm::outs());
@@ -88,14 +97,12 @@ void TargetBuild::DumpSyntax() {
   } else if (config_.dump == Phase::kTokens) {
     lex::Dump(tree_.sources(), entry->syntax->id, diagnostics_, llvm::outs());
   } else {
-    for (const Diagnostic& found : entry->diagnostics.all()) {
-      diagnostics_.Add(found);
-    }
+    diagnostics_.Append(entry->diagnostics);
     if (!diagnostics_.HasErrors()) parse::Dump(*entry->syntax, llvm::outs());
   }
 }
 
-std::unique_ptr<mir::Module> TargetBuild::RunFrontEnd() {
+llvm::Expected<std::unique_ptr<mir::Module>> TargetBuild::RunFrontEnd() {
   check::ProgramPtr program =
       check::Check(tree_, target_, config_.check, diagnostics_);
   timings_.EndPhase("check");
@@ -104,18 +111,24 @@ std::unique_ptr<mir::Module> TargetBuild::RunFrontEnd() {
     if (!diagnostics_.HasErrors()) check::Dump(*program, llvm::outs());
     return nullptr;
   }
+  used_ = check::PackagesOf(*program);
+  mir::Options options = config_.mir;
+  if (!options.check_only) {
+    if (auto error =
+            libraries_.ReadSummaries(target_, used_).moveInto(options.harmless))
+      return error;
+  }
   std::unique_ptr<mir::Module> module =
-      mir::Build(*program, config_.mir, diagnostics_);
+      mir::Build(*program, options, diagnostics_);
   program.reset();
   timings_.EndPhase("mir");
   return module;
 }
 
 llvm::Error TargetBuild::RunBackEnd(const mir::Module& module) {
-  std::string bitcode;
+  std::vector<std::string> bitcode;
   if (config_.lower.level != lower::OptLevel::kO0) {
-    if (auto error = library_.ReadPart(target_.name, packager::kBitcodePart)
-                         .moveInto(bitcode)) {
+    if (auto error = libraries_.ReadBitcode(target_, used_).moveInto(bitcode)) {
       return error;
     }
   }
@@ -128,7 +141,7 @@ llvm::Error TargetBuild::RunBackEnd(const mir::Module& module) {
     return Link(module, compiled->bytes);
   }
   if (config_.product == Product::kIrFile) {
-    return link::WriteWhole(link_options_.output, compiled->bytes);
+    return WriteWhole(link_options_.output, compiled->bytes);
   }
   llvm::outs() << compiled->bytes;
   return llvm::Error::success();
@@ -136,30 +149,41 @@ llvm::Error TargetBuild::RunBackEnd(const mir::Module& module) {
 
 llvm::Error TargetBuild::Link(const mir::Module& module,
                               llvm::StringRef object) {
-  auto library_object = library_.ReadPart(target_.name, packager::kObjectPart);
-  if (!library_object) return library_object.takeError();
-  std::vector<std::string> natives =
-      cc::Compile(config_.native, target_, cc_options_, sources_, diagnostics_);
+  auto linked = libraries_.ReadForLink(target_, used_);
+  if (!linked) return linked.takeError();
+  linked->native_code.insert(linked->native_code.begin(), config_.native);
+  std::vector<std::string> natives;
+  for (const cc::NativeCode& code : linked->native_code) {
+    llvm::append_range(natives, cc::Compile(code, target_, cc_options_,
+                                            sources_, diagnostics_));
+  }
   if (!natives.empty()) timings_.EndPhase("native");
   if (diagnostics_.HasErrors()) return llvm::Error::success();
+
+  link::Options options = link_options_;
+  llvm::append_range(options.user_arguments, linked->link_arguments);
   link::Link(module,
              {.program = object,
-              .library = *library_object,
-              .natives = {natives.begin(), natives.end()}},
-             target_, link_options_, diagnostics_);
+              .natives = {natives.begin(), natives.end()},
+              .packaged = {linked->objects.begin(), linked->objects.end()}},
+             target_, options, diagnostics_);
   timings_.EndPhase("link");
   return llvm::Error::success();
 }
 
-llvm::Error BuildTargets(const BuildConfig& config, const Sdk& sdk,
-                         Session& session) {
-  auto library = sdk.OpenLibrary();
-  if (!library) return library.takeError();
-  auto library_sources = library->ReadSources();
-  if (!library_sources) return library_sources.takeError();
-  auto tree = std::make_unique<check::SourceTree>(
-      session.sources(), config.entry,
-      check::LibrarySources(library_sources->begin(), library_sources->end()));
+llvm::Expected<std::vector<bool>> BuildTargets(const BuildConfig& config,
+                                               const Sdk& sdk,
+                                               Session& session) {
+  auto standard = sdk.OpenLibrary();
+  if (!standard) return standard.takeError();
+  const Libraries libraries(&*standard, config.dependencies, config.inputs);
+  check::SourceRoots roots = {.entry_path = config.entry,
+                              .build_module = config.build_module,
+                              .inputs = config.inputs};
+  if (auto error = libraries.ReadSources(roots, session.diagnostics()))
+    return error;
+  auto tree =
+      std::make_unique<check::SourceTree>(session.sources(), std::move(roots));
   session.timings().EndPhase("start");
 
   std::vector<const targets::Target*> targets;
@@ -167,25 +191,26 @@ llvm::Error BuildTargets(const BuildConfig& config, const Sdk& sdk,
   for (const TargetConfig& each : config.targets) {
     targets.push_back(each.target);
   }
-  session.ForEachTarget(targets, [&](size_t index, TargetLog& log) {
-    TargetBuild build(config, config.targets[index], sdk, *library,
-                      session.sources(), *tree, log);
-    if (auto error = build.Run()) {
-      Report(kBuildFailed, std::move(error), log.diagnostics);
-    }
-  });
+  std::vector<bool> succeeded =
+      session.ForEachTarget(targets, [&](size_t index, TargetLog& log) {
+        TargetBuild build(config, config.targets[index], sdk, *standard,
+                          libraries, session.sources(), *tree, log);
+        if (auto error = build.Run()) {
+          Report(kBuildFailed, std::move(error), log.diagnostics);
+        }
+      });
   // Freeing the syntax trees would take time, and the compiler's deep stack.
   llvm::BuryPointer(std::move(tree));
-  return llvm::Error::success();
+  return succeeded;
 }
 
 }  // namespace
 
-void Build(const BuildConfig& config, const Sdk& sdk, Session& session) {
-  if (auto error = BuildTargets(config, sdk, session)) {
-    Report(kBuildFailed, std::move(error), session.diagnostics())
-        .Note({}, "this SDK is damaged; install or build it again");
-  }
+std::vector<bool> Build(const BuildConfig& config, const Sdk& sdk,
+                        Session& session) {
+  std::vector<bool> succeeded(config.targets.size());
+  session.Raise(BuildTargets(config, sdk, session).moveInto(succeeded));
+  return succeeded;
 }
 
 }  // namespace refract::driver

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <vector>
+
 #include "toolchain/driver/config.h"
 #include "toolchain/driver/sdk.h"
 #include "toolchain/driver/session.h"
@@ -9,7 +11,9 @@
 namespace refract::driver {
 
 /// Makes the product of `config` for each target. One that fails leaves its
-/// earlier output alone, and does not stop the others.
-void Build(const BuildConfig& config, const Sdk& sdk, Session& session);
+/// earlier output alone, and does not stop the others. It says for each whether
+/// it succeeded.
+std::vector<bool> Build(const BuildConfig& config, const Sdk& sdk,
+                        Session& session);
 
 }  // namespace refract::driver

@@ -1,7 +1,9 @@
-// `refract build` and `refract check`.
+// `refract build` and `refract check`, on a source file.
 
 #include <optional>
 
+#include "llvm/ADT/STLExtras.h"
+#include "toolchain/driver/archives.h"
 #include "toolchain/driver/build.h"
 #include "toolchain/driver/commands.h"
 #include "toolchain/driver/config.h"
@@ -9,19 +11,35 @@
 namespace refract::driver {
 
 Ending BuildCommand(const Sdk& sdk, Session& session) {
-  const std::optional<BuildConfig> config = ResolveConfig(
-      session.request(), sdk, /*default_folder=*/"", session.diagnostics());
+  const Request& request = session.request();
+  Diagnostics& diagnostics = session.diagnostics();
+  std::optional<BuildConfig> config =
+      ResolveConfig(request, sdk, /*default_folder=*/"", diagnostics);
   if (!config) return {session.Flush()};
-  Build(*config, sdk, session);
+  config->dependencies =
+      ResolvePackages(request, sdk, session.sources(), diagnostics);
+  if (diagnostics.HasErrors()) return {session.Flush()};
+  const std::vector<bool> succeeded = Build(*config, sdk, session);
+  if (config->product != Product::kProgram &&
+      config->product != Product::kIrFile) {
+    return {session.Flush()};
+  }
 
-  if (config->product == Product::kProgram ||
-      config->product == Product::kIrFile) {
-    for (size_t i = 0; i < session.logs().size(); ++i) {
-      if (session.logs()[i].diagnostics.HasErrors()) continue;
-      llvm::outs() << "Built " << config->targets[i].link.output << '\n';
-    }
+  Archives archives(request.out_dir.value_or(kDistFolder.str()),
+                    ProgramName(request));
+  for (const auto& [each, is_built] : llvm::zip(config->targets, succeeded)) {
+    if (is_built) Announce(each.link.output);
+    archives.Add(*each.target, each.link.output);
+  }
+  if (request.archive && !diagnostics.HasErrors()) {
+    session.Raise(archives.Write());
+    if (!diagnostics.HasErrors()) llvm::for_each(archives.Outputs(), Announce);
   }
   return {session.Flush()};
+}
+
+void Announce(llvm::StringRef path) {
+  llvm::outs() << "Built " << path << '\n';
 }
 
 }  // namespace refract::driver

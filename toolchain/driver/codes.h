@@ -16,6 +16,9 @@ inline constexpr llvm::StringLiteral kBuildFailed = "P1011";
 inline constexpr llvm::StringLiteral kUnknownCommand = "P1039";
 inline constexpr llvm::StringLiteral kUnknownTarget = "P1043";
 inline constexpr llvm::StringLiteral kBadArgument = "P1050";
+inline constexpr llvm::StringLiteral kStepFailed = "P1059";
+/// A name that is none of a manifest's targets.
+inline constexpr llvm::StringLiteral kUnknownArtifact = "P1080";
 
 /// Raises `error`, which must be a failure, with no position.
 inline Diagnostic& Report(llvm::StringRef code, llvm::Error error,

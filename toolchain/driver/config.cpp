@@ -5,7 +5,10 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "packager/names.h"
 #include "toolchain/driver/codes.h"
+#include "toolchain/project/build_module.h"
+#include "toolchain/project/resolve.h"
 
 namespace refract::driver {
 namespace {
@@ -45,6 +48,9 @@ void CheckConflicts(const Request& request, size_t target_count,
   if (is_run && ChooseProduct(request) == Product::kIrFile) {
     error("`run` needs a program, but an output ending in `.ll` is LLVM IR");
   }
+  if (request.archive && ChooseProduct(request) != Product::kProgram) {
+    error("`--archive` needs programs, and this build makes none");
+  }
   if (target_count == 1) return;
   if (is_run) {
     error("`run` takes one target");
@@ -57,21 +63,15 @@ void CheckConflicts(const Request& request, size_t target_count,
   if (request.sysroot) error("`--sysroot` takes one target");
 }
 
-/// The entry file's name without `.psm`, if that can name a file.
-std::string ProgramName(llvm::StringRef entry) {
-  llvm::StringRef stem = path::filename(entry).rsplit('.').first;
-  return stem.ltrim('.').empty() ? "program" : stem.str();
-}
-
 std::string ChooseOutput(const Request& request, const targets::Target& target,
                          llvm::StringRef default_folder, bool is_one_of_many) {
   if (request.output) return *request.output;
   llvm::SmallString<256> output = default_folder;
   if (request.out_dir || is_one_of_many) {
-    output = request.out_dir.value_or("dist");
+    output = request.out_dir.value_or(kDistFolder.str());
     path::append(output, target.name);
   }
-  path::append(output, ProgramName(request.input) + target.executable_suffix);
+  path::append(output, ProgramName(request) + target.executable_suffix);
   return output.str().str();
 }
 
@@ -87,11 +87,31 @@ void CheckOutput(llvm::StringRef output, const Request& request,
   };
   // Every module is a `.psm` file, or the file that one links to.
   if (output.ends_with_insensitive(".psm") || is_output(request.input) ||
-      llvm::any_of(request.native.sources, is_output)) {
+      llvm::any_of(request.native.sources, is_output) ||
+      llvm::any_of(request.packages, is_output)) {
     refuse("the output `{0}` would overwrite a source file");
   } else if (fs::is_directory(output) || path::is_separator(output.back())) {
     refuse("the output `{0}` is a folder");
   }
+}
+
+/// What `--package WORD` asks for.
+llvm::Expected<project::Requirement> RequirementOf(llvm::StringRef word) {
+  project::Requirement requirement = {.requirer = "`--package`",
+                                      .is_api = true};
+  auto [name, version] = word.split('@');
+  if (!word.ends_with(packager::kPackageSuffix) &&
+      packager::IsValidName(name) && !fs::is_regular_file(word)) {
+    requirement.name = name;
+    requirement.constraint =
+        (packager::SemVer::Parse(version) ? "=" : "") + version.str();
+    return requirement;
+  }
+  auto file = packager::PackageReader::Open(word);
+  if (!file) return file.takeError();
+  requirement.name = file->manifest().name;
+  requirement.path = word;
+  return requirement;
 }
 
 std::string ResolveSysroot(llvm::StringRef given, Diagnostics& diagnostics) {
@@ -130,6 +150,36 @@ std::vector<const targets::Target*> ResolveTargets(const Request& request,
   return {chosen.begin(), chosen.end()};
 }
 
+cc::Options NativeOptions(const Sdk& sdk, const targets::Target& target,
+                          std::string output) {
+  return {.executable = sdk.executable(),
+          .sdk_root = sdk.root(),
+          .sysroot = sdk.Sysroot(target),
+          .output = std::move(output)};
+}
+
+std::string ProgramName(const Request& request) {
+  llvm::StringRef stem = path::filename(request.input).rsplit('.').first;
+  return request.name.value_or(stem.ltrim('.').empty() ? "program"
+                                                       : stem.str());
+}
+
+Dependencies ResolvePackages(const Request& request, const Sdk& sdk,
+                             SourceManager& sources, Diagnostics& diagnostics) {
+  Dependencies dependencies;
+  for (const std::string& word : request.packages) {
+    if (auto error = RequirementOf(word).moveInto(
+            dependencies.requirements.emplace_back())) {
+      Report(kBadArgument, std::move(error), diagnostics);
+    }
+  }
+  if (request.packages.empty() || diagnostics.HasErrors()) return {};
+  dependencies.graph =
+      project::Resolve(dependencies.requirements, sdk.InstalledPackages(),
+                       /*locked=*/{}, sources, diagnostics);
+  return dependencies;
+}
+
 std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
                                          llvm::StringRef default_folder,
                                          Diagnostics& diagnostics) {
@@ -148,6 +198,10 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
       .product = product,
       .dump = request.dump,
       .native = request.native,
+      .build_module =
+          [folder = path::parent_path(request.input).str()] {
+            return project::FindBuildModule(folder);
+          },
       .check = {.allow_unsafe_modules = request.allow_unsafe_modules,
                 .require_main = product == Product::kProgram},
       .mir = {.overflow_checks = request.overflow_checks,
@@ -164,7 +218,7 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
   bool several = targets.size() > 1;
   for (const targets::Target* target : targets) {
     link::Options link = {
-        .name = ProgramName(request.input),
+        .name = ProgramName(request),
         .output = ChooseOutput(request, *target, default_folder, several),
         .sysroot = sdk.Sysroot(*target),
         .runtime_archive = sdk.RuntimeArchive(*target, request.verify),
@@ -175,13 +229,10 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
         .child_executable = sdk.executable(),
         .is_only_link = !several,
         .user_arguments = request.link_arguments};
-    cc::Options cc = {.executable = sdk.executable(),
-                      .sdk_root = sdk.root(),
-                      .sysroot = link.sysroot,
-                      .user_sysroot = link.user_sysroot,
-                      .cpu = config.lower.cpu,
-                      .debug_info = request.debug_info,
-                      .output = link.output};
+    cc::Options cc = NativeOptions(sdk, *target, link.output);
+    cc.user_sysroot = link.user_sysroot;
+    cc.cpu = config.lower.cpu;
+    cc.debug_info = request.debug_info;
     if (product == Product::kIrFile || product == Product::kProgram) {
       CheckOutput(link.output, request, diagnostics);
     }

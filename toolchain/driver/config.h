@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "toolchain/base/diagnostics.h"
 #include "toolchain/cc/compile.h"
 #include "toolchain/check/check.h"
+#include "toolchain/driver/libraries.h"
 #include "toolchain/driver/request.h"
 #include "toolchain/driver/sdk.h"
 #include "toolchain/link/link.h"
@@ -18,6 +20,9 @@
 #include "toolchain/mir/build.h"
 
 namespace refract::driver {
+
+/// Where programs for several targets go, and archives, unless the user says.
+inline constexpr llvm::StringLiteral kDistFolder = "dist";
 
 enum class Product : uint8_t {
   /// Only diagnostics.
@@ -42,6 +47,11 @@ struct BuildConfig {
   /// At least one, and none twice. A dump has exactly one.
   std::vector<TargetConfig> targets;
   cc::NativeCode native;
+  Dependencies dependencies;
+  /// Gives the text of the module `build`.
+  std::function<llvm::Expected<std::string>()> build_module;
+  /// If not null, it gains the sources that are consulted for any target.
+  InputLog* inputs = nullptr;
   check::Options check;
   mir::Options mir;
   lower::Options lower;
@@ -53,9 +63,21 @@ std::vector<const targets::Target*> ResolveTargets(const Request& request,
                                                    const Sdk& sdk,
                                                    Diagnostics& diagnostics);
 
-/// Resolves a `build`, `run` or `check`, or names the conflict and gives
-/// nothing. An output that the user did not place goes in `default_folder`,
-/// which is empty for the working directory. The result refers to `sdk`.
+/// How to compile C for `target`, with temporary files beside `output`.
+cc::Options NativeOptions(const Sdk& sdk, const targets::Target& target,
+                          std::string output);
+
+/// The entry file's name without `.psm`, unless the request gives another.
+std::string ProgramName(const Request& request);
+
+/// The packages that `--package` names, and those that they need.
+Dependencies ResolvePackages(const Request& request, const Sdk& sdk,
+                             SourceManager& sources, Diagnostics& diagnostics);
+
+/// Resolves a `build`, `run` or `check` apart from its packages, or names the
+/// conflict and gives nothing. An output that the user did not place goes in
+/// `default_folder`, which is empty for the working directory. The result
+/// refers to `sdk`.
 std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
                                          llvm::StringRef default_folder,
                                          Diagnostics& diagnostics);

@@ -8,7 +8,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/ErrorHandling.h"
-#include "toolchain/link/scratch_folder.h"
+#include "toolchain/base/scratch_folder.h"
 
 namespace refract::driver {
 namespace {
@@ -25,7 +25,7 @@ void Say(llvm::StringRef text) {
 void CleanUp() {
   constexpr unsigned kPatienceSeconds = 2;
   alarm(kPatienceSeconds);
-  link::ScratchFolder::AbandonAll();
+  ScratchFolder::AbandonAll();
 }
 
 void OnFatalSignal(int signal) {

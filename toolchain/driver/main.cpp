@@ -5,48 +5,96 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/raw_ostream.h"
 #include "toolchain/cc/child.h"
-#include "toolchain/driver/codes.h"
 #include "toolchain/driver/commands.h"
 #include "toolchain/driver/crash.h"
 #include "toolchain/link/lld.h"
+#include "toolchain/project/manifest.h"
 
 namespace refract::driver {
 namespace {
 
 void PrintVersion(const char* argv0, llvm::raw_ostream& out) {
-  out << "refract " << Version()
-      << " (Prismio 0.3, LLVM " LLVM_VERSION_STRING ")\n"
-      << "default target: " << Sdk::DefaultTarget() << '\n';
   llvm::Expected<Sdk> sdk = Sdk::Locate(argv0);
-  out << "sdk: " << (sdk ? sdk->root() : toString(sdk.takeError())) << '\n';
+  out << "refract " << (sdk ? sdk->ReleaseVersion() : Version().str())
+      << " (Prismio " << project::kPrismioVersion
+      << ", LLVM " LLVM_VERSION_STRING ")\n"
+      << "default target: " << Sdk::DefaultTarget() << '\n'
+      << "sdk: " << (sdk ? sdk->root() : toString(sdk.takeError())) << '\n';
+}
+
+Ending WithSdk(const char* argv0, Session& session,
+               llvm::function_ref<Ending(const Sdk&, Session&)> command) {
+  llvm::Expected<Sdk> sdk = Sdk::Locate(argv0);
+  if (sdk) return command(*sdk, session);
+  session.Raise(sdk.takeError());
+  return {session.Flush()};
 }
 
 Ending RunSession(const char* argv0, Session& session) {
   if (session.diagnostics().HasErrors()) return {session.Flush()};
-  auto with_sdk = [&](auto command) -> Ending {
-    llvm::Expected<Sdk> sdk = Sdk::Locate(argv0);
-    if (sdk) return command(*sdk, session);
-    Report(kBuildFailed, sdk.takeError(), session.diagnostics());
-    return {session.Flush()};
-  };
   switch (session.request().command) {
-    case Command::kBuild:
-    case Command::kCheck:
-      return with_sdk(BuildCommand);
-    case Command::kRun:
-      return with_sdk(RunCommand);
-    case Command::kTargets:
-      return with_sdk(TargetsCommand);
-    case Command::kLibrary:
-      return with_sdk(LibraryCommand);
-    case Command::kHelp:
+    using enum Command;
+    case kBuild:
+    case kCheck:
+      return WithSdk(argv0, session, BuildCommand);
+    case kRun:
+      return WithSdk(argv0, session, RunCommand);
+    case kTargets:
+      return WithSdk(argv0, session, TargetsCommand);
+    case kInit:
+      return InitCommand(session);
+    case kProjectBuild:
+      return WithSdk(argv0, session, ProjectBuildCommand);
+    case kProjectRun:
+      return WithSdk(argv0, session, ProjectRunCommand);
+    case kProjectCheck:
+      return WithSdk(argv0, session, ProjectCheckCommand);
+    case kTest:
+      return WithSdk(argv0, session, TestCommand);
+    case kClean:
+      return WithSdk(argv0, session, CleanCommand);
+    case kPackageCreate:
+    case kPackageInspect:
+    case kPackageVerify:
+    case kPackageInstall:
+    case kPackageList:
+    case kPackageRemove:
+      return WithSdk(argv0, session, PackageCommand);
+    case kLibrary:
+      return WithSdk(argv0, session, LibraryCommand);
+    case kSdkInstall:
+    case kSdkList:
+    case kSdkUse:
+    case kSdkRemove:
+    case kSdkVerify:
+    case kTargetAdd:
+    case kTargetRemove:
+      return InstallCommand(argv0, session);
+    case kReleaseKeygen:
+    case kReleaseCreate:
+      return WithSdk(argv0, session, ReleaseCommand);
+    case kHelp:
       PrintHelp(llvm::outs());
+      PrintManifestCommands(llvm::outs());
       break;
-    case Command::kVersion:
+    case kVersion:
       PrintVersion(argv0, llvm::outs());
       break;
   }
   return {session.Flush()};
+}
+
+[[noreturn]] void Main(const char* argv0, llvm::ArrayRef<const char*> words) {
+  HandleCrashes();
+  HandleSignals();
+  if (!words.empty() && IsManifestCommand(words.front())) {
+    Session session;
+    EndWith(WithSdk(argv0, session, [&](const Sdk& sdk, Session&) {
+      return ManifestCommand(words, sdk, session);
+    }));
+  }
+  Session session(words);
+  EndWith(RunSession(argv0, session));
 }
 
 }  // namespace
@@ -62,8 +110,5 @@ int main(int argc, char** argv) {
   if (!words.empty() && words.front() == refract::cc::kChildCommand) {
     driver::EndWith({refract::cc::ChildMain(words.drop_front())});
   }
-  driver::HandleCrashes();
-  driver::HandleSignals();
-  driver::Session session(words);
-  driver::EndWith(driver::RunSession(argv[0], session));
+  driver::Main(argv[0], words);
 }

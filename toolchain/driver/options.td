@@ -2,22 +2,38 @@
 
 include "llvm/Option/OptParser.td"
 
-// The commands that accept an option. request.cpp gives each its bit.
+// The commands that accept an option. command_table.h gives each its bit.
 def kForBuild : OptionVisibility;
 def kForRun : OptionVisibility;
 def kForCheck : OptionVisibility;
-def kForTargets : OptionVisibility;
+def kForProjectBuild : OptionVisibility;
+def kForProjectRun : OptionVisibility;
+def kForTest : OptionVisibility;
+def kForClean : OptionVisibility;
+def kForPackageCreate : OptionVisibility;
 def kForLibrary : OptionVisibility;
+def kForKeygen : OptionVisibility;
+def kForReleaseCreate : OptionVisibility;
+def kForSdkInstall : OptionVisibility;
+def kForTargetAdd : OptionVisibility;
+// Those that print a report, and those with no option of their own.
+def kForReports : OptionVisibility;
+def kForOthers : OptionVisibility;
 
 defvar linking = [kForBuild, kForRun];
 defvar compiling = [kForBuild, kForRun, kForCheck];
-defvar any = [kForBuild, kForRun, kForCheck, kForTargets, kForLibrary];
+defvar project = [kForProjectBuild, kForProjectRun, kForTest];
+defvar packaging = [kForPackageCreate, kForLibrary];
+defvar any = !listconcat(compiling, project, packaging,
+    [kForClean, kForKeygen, kForReleaseCreate, kForSdkInstall, kForTargetAdd,
+     kForReports, kForOthers]);
 
 class Section<string title> : OptionGroup<title>, HelpText<title>;
 def CodeSection : Section<"Code">;
 def InputSection : Section<"C and libraries">;
 def InsightSection : Section<"Insight">;
 def OutputSection : Section<"Output">;
+def ShippingSection : Section<"Shipping">;
 def TargetSection : Section<"Targets">;
 def NotOffered : OptionGroup<"not offered">;
 
@@ -34,16 +50,22 @@ multiclass Valued<string name, string meta, list<OptionVisibility> commands,
 }
 
 def Output : Separate<["-"], "o">, MetaVarName<"FILE">, Group<OutputSection>,
-    Visibility<[kForBuild, kForRun, kForLibrary]>,
+    Visibility<!listconcat(linking, packaging)>,
     HelpText<"Write the program here; a name ending in .ll gets LLVM IR">;
-defm OutDir : Valued<"out-dir", "DIR", [kForBuild], OutputSection,
+defm OutDir : Valued<"out-dir", "DIR",
+    [kForBuild, kForProjectBuild, kForReleaseCreate], OutputSection,
     "Write DIR/<target>/<name>; `dist` with several targets">;
+def Archive : Switch<"archive", [kForBuild, kForProjectBuild]>,
+    Group<OutputSection>,
+    HelpText<"Also write a .tar.gz or .zip for each target, and SHA256SUMS">;
 defm DiagnosticFormat : Valued<"diagnostic-format", "FORMAT", any,
     OutputSection, "Report errors as `text` (the default) or `json`">;
-def Json : Switch<"json", [kForTargets]>, Group<OutputSection>,
-    HelpText<"Make `targets` print JSON">;
+def Json : Switch<"json", [kForReports]>, Group<OutputSection>,
+    HelpText<"Print a list, or a package's report, as JSON">;
 
-defm Target : Valued<"target", "LIST", !listconcat(compiling, [kForLibrary]),
+defm Target : Valued<"target", "LIST",
+    !listconcat(compiling, project, packaging,
+                [kForClean, kForReleaseCreate, kForSdkInstall]),
     TargetSection, "Targets with commas between them, or `all`">;
 defm Cpu : Valued<"cpu", "NAME", linking, TargetSection,
     "Use this processor's instructions; `native` for this machine's">;
@@ -52,11 +74,19 @@ defm Sysroot : Valued<"sysroot", "DIR", linking, TargetSection,
 
 defm Native : Valued<"native", "FILE", linking, InputSection,
     "Compile and link this C or assembly file too">;
-defm NativeFlag : Valued<"native-flag", "FLAG", linking, InputSection,
+defm NativeFlag : Valued<"native-flag", "FLAG",
+    !listconcat(linking, [kForPackageCreate]), InputSection,
     "Give Clang this argument for each of those files">;
 defm LinkArg : Valued<"link-arg", "ARG", linking, InputSection,
     "Link with this argument, such as -lz or -Wl,-z,now">;
+defm Package : Valued<"package", "PACKAGE",
+    !listconcat(compiling, [kForPackageCreate]), InputSection,
+    "Let the source import this .plib file, or the installed NAME[@VERSION]">;
+def UpdateLock : Switch<"update-lock", project>, Group<InputSection>,
+    HelpText<"Choose a project's packages afresh, and lock those">;
 
+def Release : Switch<"release", !listconcat(project, [kForClean])>,
+    Group<CodeSection>, HelpText<"Use a project's `release` profile">;
 def Optimize : Joined<["-"], "O">, MetaVarName<"LEVEL">, Group<CodeSection>,
     Visibility<linking>,
     HelpText<"0, 1, 2, 3, s or z; the default is 3, or 0 with -g">;
@@ -64,22 +94,37 @@ def DebugInfo : Flag<["-"], "g">, Group<CodeSection>, Visibility<linking>,
     HelpText<"Write debug information">;
 def OverflowChecks : Switch<"overflow-checks", linking>, Group<CodeSection>,
     HelpText<"Stop the program when integer +, - or * overflows">;
-def Verify : Switch<"verify", linking>, Group<CodeSection>,
+def Verify : Switch<"verify", !listconcat(linking, project)>,
+    Group<CodeSection>,
     HelpText<"Make the program report leaks and bad releases as it ends">;
-def AllowUnsafeModules : Switch<"allow-unsafe-modules", compiling>,
+def AllowUnsafeModules : Switch<"allow-unsafe-modules",
+    !listconcat(compiling, project, [kForPackageCreate])>,
     Group<CodeSection>, HelpText<"Honour `unsafe module` in your own files">;
 
 defm Dump : Valued<"dump", "PHASE", [kForBuild, kForCheck], InsightSection,
     "Print tokens, ast, types, mir, llvm or link, and stop">;
-def Timings : Switch<"timings", !listconcat(compiling, [kForLibrary])>,
+def Timings : Switch<"timings", !listconcat(compiling, project, packaging)>,
     Group<InsightSection>, HelpText<"Report how long each phase took">;
+
+defm PackageName : Valued<"name", "NAME", [kForPackageCreate], ShippingSection,
+    "The new package's name">;
+// For any other command, this prints Refract's own version.
+defm Version : Valued<"version", "V", any, ShippingSection,
+    "The version of the new package or release">;
+defm Key : Valued<"key", "FILE", [kForKeygen, kForReleaseCreate],
+    ShippingSection, "The secret key that signs a release">;
+defm Level : Valued<"level", "N", [kForReleaseCreate], ShippingSection,
+    "How hard to compress a release, from 1 to 19">;
+defm From : Valued<"from", "SOURCE", [kForSdkInstall, kForTargetAdd],
+    ShippingSection, "The folder or the HTTP(S) URL of a release">;
+defm PublicKey : Valued<"public-key", "FILE", [kForSdkInstall], ShippingSection,
+    "That source's public key, which is remembered">;
 
 def Help : Switch<"help", any>;
 def HelpAll : Switch<"help-all", any>, Alias<Help>;
 def HelpShort : Flag<["-"], "h">, Visibility<any>, Alias<Help>;
-def Version : Switch<"version", any>;
 def ProgramArguments : Option<["--"], "", KIND_REMAINING_ARGS>,
-    Visibility<[kForRun]>;
+    Visibility<[kForRun, kForProjectRun]>;
 
 // Prismio's options that ask for what Refract does anyway, or that steer an
 // analysis which Refract does not have. None changes what a program does.
@@ -96,17 +141,14 @@ multiclass RefusedValued<string name> {
       Alias<!cast<Option>(NAME)>;
 }
 
-def Archive : Refused<"archive">;
 def FastFloat : Refused<"fast-float">;
 def Freestanding : Refused<"freestanding">;
 def Jit : Refused<"jit">;
 def NoRedZone : Refused<"no-red-zone">;
 def Partial : Refused<"partial">;
-def Release : Refused<"release">;
 defm CodeModel : RefusedValued<"code-model">;
 defm Complete : RefusedValued<"complete">;
 defm EmitIndex : RefusedValued<"emit-index">;
 defm Module : RefusedValued<"module">;
 defm Overlay : RefusedValued<"overlay">;
-defm Package : RefusedValued<"package">;
 defm TargetFeatures : RefusedValued<"target-features">;

@@ -7,8 +7,8 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
 #include "llvm/Option/Option.h"
-#include "toolchain/base/suggest.h"
 #include "toolchain/driver/codes.h"
+#include "toolchain/driver/command_table.h"
 
 namespace refract::driver {
 namespace {
@@ -17,14 +17,6 @@ using llvm::opt::Arg;
 using llvm::opt::DefaultVis;
 
 // The option table ------------------------------------------------------------
-
-enum CommandBit : uint8_t {
-  kForBuild = DefaultVis << 1,
-  kForRun = DefaultVis << 2,
-  kForCheck = DefaultVis << 3,
-  kForTargets = DefaultVis << 4,
-  kForLibrary = DefaultVis << 5,
-};
 
 enum OptionId : uint8_t {
   kOptINVALID,
@@ -50,57 +42,6 @@ class OptionTable : public llvm::opt::GenericOptTable {
   OptionTable()
       : GenericOptTable(OptionStrTable, OptionPrefixesTable, kOptions) {}
 };
-
-// Commands --------------------------------------------------------------------
-
-struct CommandInfo {
-  llvm::StringLiteral name;
-  Command command;
-  CommandBit bit;
-};
-
-constexpr CommandInfo kCommands[] = {
-    {"build", Command::kBuild, kForBuild},
-    {"run", Command::kRun, kForRun},
-    {"check", Command::kCheck, kForCheck},
-    {"targets", Command::kTargets, kForTargets},
-};
-constexpr CommandInfo kLibraryCommand = {"internal-library", Command::kLibrary,
-                                         kForLibrary};
-
-/// Commands of Prismio, or planned ones, that are refused by name.
-constexpr llvm::StringLiteral kCommandsNotOffered[] = {
-    "aif",     "ar",       "c++",  "cc",          "clean",
-    "dlltool", "dump-ast", "env",  "dump-tokens", "fmt",
-    "init",    "lsp",      "nm",   "objcopy",     "library-source",
-    "package", "ranlib",   "sdk",  "release",     "runtime-hash",
-    "strip",   "target",   "test", "windres"};
-
-bool IsSourceFile(llvm::StringRef word) { return word.ends_with(".psm"); }
-
-const CommandInfo* FindCommand(llvm::StringRef word, Diagnostics& diagnostics) {
-  if (word == kLibraryCommand.name) return &kLibraryCommand;
-  std::vector<llvm::StringRef> names;
-  for (const CommandInfo& info : kCommands) {
-    if (info.name == word) return &info;
-    names.push_back(info.name);
-  }
-
-  bool is_known =
-      llvm::is_contained(kCommandsNotOffered, word) || word.starts_with("+");
-  Diagnostic& error = diagnostics.Error(
-      kUnknownCommand, {},
-      is_known ? "Refract does not offer the command `{0}` yet"
-               : "unknown command `{0}`",
-      word);
-  llvm::StringRef nearest = is_known ? "" : NearestName(word, names);
-  if (nearest.empty()) {
-    error.Note({}, "the commands are {0}", llvm::join(names, ", "));
-  } else {
-    error.Note({}, "did you mean `{0}`?", nearest);
-  }
-  return nullptr;
-}
 
 // Values ----------------------------------------------------------------------
 
@@ -132,8 +73,10 @@ class RequestReader {
  private:
   /// Reports unknown options, and those that `command` does not take.
   void CheckOptions(const CommandInfo* command);
-  void ReadInput(const CommandInfo& command,
-                 llvm::ArrayRef<std::string> inputs);
+  /// Takes `--help` or `--version` as the command, or gives false.
+  bool ReadQuestion(llvm::ArrayRef<std::string> words);
+  void CheckOperands(const CommandInfo& command);
+  void CheckRequiredOptions(const CommandInfo& command);
   void ReadOptions();
   /// The values that the option was given, none of which may be empty.
   std::vector<std::string> ReadTexts(OptionId id);
@@ -160,13 +103,8 @@ Request RequestReader::Read() {
   request_.diagnostic_format =
       ReadChoice<DiagnosticFormat>(kOptDiagnosticFormat, kFormats)
           .value_or(DiagnosticFormat::kText);
-  if (arguments_.hasArg(kOptHelp, kOptVersion)) {
-    request_.command =
-        arguments_.hasArg(kOptHelp) ? Command::kHelp : Command::kVersion;
-    return request_;
-  }
-
   std::vector<std::string> words = arguments_.getAllArgValues(kOptINPUT);
+  if (ReadQuestion(words)) return request_;
   if (words.empty()) {
     CheckOptions(nullptr);
     if (!diagnostics_.HasErrors()) {
@@ -175,17 +113,33 @@ Request RequestReader::Read() {
     }
     return request_;
   }
-  if (IsSourceFile(words.front())) words.insert(words.begin(), "build");
-  const CommandInfo* command = FindCommand(words.front(), diagnostics_);
+  const CommandInfo* command = TakeCommand(words, diagnostics_);
   if (command == nullptr) return request_;
   request_.command = command->command;
+  request_.operands = std::move(words);
+  if (!request_.operands.empty()) request_.input = request_.operands.front();
 
-  // The value of a wrong option would pass for a surplus input.
+  // The value of a wrong option would pass for a surplus operand.
   CheckOptions(command);
   if (diagnostics_.HasErrors()) return request_;
-  ReadInput(*command, llvm::ArrayRef(words).drop_front());
+  CheckOperands(*command);
+  CheckRequiredOptions(*command);
   ReadOptions();
   return request_;
+}
+
+bool RequestReader::ReadQuestion(llvm::ArrayRef<std::string> words) {
+  if (arguments_.hasArg(kOptHelp)) {
+    request_.command = Command::kHelp;
+    return true;
+  }
+  bool has_version =
+      arguments_.hasArg(kOptVersion) ||
+      (missing_count_ != 0 &&
+       llvm::StringRef(arguments_.getArgString(missing_index_)) == "--version");
+  if (!has_version || TakesVersion(words)) return false;
+  request_.command = Command::kVersion;
+  return true;
 }
 
 void RequestReader::CheckOptions(const CommandInfo* command) {
@@ -203,8 +157,17 @@ void RequestReader::CheckOptions(const CommandInfo* command) {
             option.getPrefixedName());
       return;
     } else if (command != nullptr && !option.hasVisibilityFlag(command->bit)) {
-      Error("`{0}` is not an option of `{1}`", option.getPrefixedName(),
-            command->name);
+      Diagnostic& error = Error("`{0}` is not an option of `{1}`",
+                                option.getPrefixedName(), command->name);
+      if (command->IsOnProject() && option.hasVisibilityFlag(kForRun)) {
+        error.Note({},
+                   "it needs a source file that ends in `.psm`; a project "
+                   "takes its settings from `build.ums`");
+      } else if (option.matches(kOptRelease) && command->IsOnSourceFile()) {
+        error.Note({},
+                   "it chooses a project's profile; a single file is optimised "
+                   "by default");
+      }
     }
   }
   if (missing_count_ != 0) {
@@ -212,29 +175,43 @@ void RequestReader::CheckOptions(const CommandInfo* command) {
   }
 }
 
-void RequestReader::ReadInput(const CommandInfo& command,
-                              llvm::ArrayRef<std::string> inputs) {
-  size_t expected = command.command == Command::kTargets ? 0 : 1;
-  if (expected != 0) {
-    if (!inputs.empty()) request_.input = inputs.front();
-    if (command.command != Command::kLibrary && !IsSourceFile(request_.input)) {
-      (inputs.empty() ? Error("`{0}` needs a source file", command.name)
-                      : Error("`{0}` is not a source file", request_.input))
-          .Note({},
-                "name one that ends in `.psm`; Refract does not offer "
-                "projects (`build.ums`) yet");
-      return;
-    }
+void RequestReader::CheckOperands(const CommandInfo& command) {
+  llvm::ArrayRef<std::string> operands = request_.operands;
+  if (operands.size() < command.min_operands) {
+    Error("`{0}` needs an argument", command.name)
+        .Note({}, "write `refract {0} {1}`", command.name, command.usage);
+    return;
   }
-  if (inputs.size() <= expected) return;
+  if (command.IsOnSourceFile() && !IsSourceFile(request_.input)) {
+    Error("`{0}` is not a source file", request_.input)
+        .Note({}, "name one that ends in `.psm`");
+    return;
+  }
+  if (operands.size() <= command.max_operands) return;
 
-  Diagnostic& error = Error("unexpected argument `{0}`", inputs[expected]);
-  if (command.command == Command::kRun) {
+  const std::string& surplus = operands[command.max_operands];
+  Diagnostic& error = Error("unexpected argument `{0}`", surplus);
+  if (command.bit == kForRun || command.bit == kForProjectRun) {
     error.Note({}, "put the program's own arguments after `--`");
-  } else if (expected != 0 && IsSourceFile(inputs[expected])) {
+  } else if (command.IsOnSourceFile() && IsSourceFile(surplus)) {
     error.Note({}, "name only the entry file; it imports the others");
-  } else if (command.bit == kForBuild && cc::IsNativeSource(inputs[expected])) {
-    error.Note({}, "to compile it too, write `--native {0}`", inputs[expected]);
+  } else if (command.bit == kForBuild && cc::IsNativeSource(surplus)) {
+    error.Note({}, "to compile it too, write `--native {0}`", surplus);
+  }
+}
+
+void RequestReader::CheckRequiredOptions(const CommandInfo& command) {
+  static constexpr std::pair<CommandBit, OptionId> kRequired[] = {
+      {kForPackageCreate, kOptPackageName},
+      {kForPackageCreate, kOptVersion},
+      {kForKeygen, kOptKey},
+      {kForReleaseCreate, kOptKey},
+      {kForReleaseCreate, kOptOutDir}};
+  for (auto [bit, id] : kRequired) {
+    if (bit != command.bit || arguments_.hasArg(id)) continue;
+    Error("`{0}` needs `{1}`", command.name,
+          table_.getOption(id).getPrefixedName())
+        .Note({}, "write `refract {0} {1}`", command.name, command.usage);
   }
 }
 
@@ -253,7 +230,18 @@ void RequestReader::ReadOptions() {
   request_.sysroot = ReadText(kOptSysroot);
   request_.level = ReadChoice<lower::OptLevel>(kOptOptimize, kLevels);
   request_.dump = ReadChoice<Phase>(kOptDump, kPhases);
-  request_.native = {ReadTexts(kOptNative), ReadTexts(kOptNativeFlag)};
+  request_.name = ReadText(kOptPackageName);
+  request_.version = ReadText(kOptVersion);
+  request_.key = ReadText(kOptKey);
+  request_.public_key = ReadText(kOptPublicKey);
+  request_.from = ReadText(kOptFrom);
+  request_.compression_level = ReadText(kOptLevel);
+  request_.native = {.sources = ReadTexts(kOptNative),
+                     .flags = ReadTexts(kOptNativeFlag)};
+  request_.packages = ReadTexts(kOptPackage);
+  request_.archive = arguments_.hasArg(kOptArchive);
+  request_.release = arguments_.hasArg(kOptRelease);
+  request_.update_lock = arguments_.hasArg(kOptUpdateLock);
   request_.link_arguments = ReadTexts(kOptLinkArg);
   request_.debug_info = arguments_.hasArg(kOptDebugInfo);
   request_.overflow_checks = arguments_.hasArg(kOptOverflowChecks);
@@ -306,18 +294,10 @@ Request ParseRequest(llvm::ArrayRef<const char*> words,
 }
 
 void PrintHelp(llvm::raw_ostream& out) {
+  std::string usage =
+      "refract COMMAND [OPTIONS]\n\nCommands:\n" + DescribeCommands();
   OptionTable().printHelp(
-      out,
-      "refract COMMAND [OPTIONS]\n"
-      "\n"
-      "Commands:\n"
-      "  build FILE.psm          Compile and link; the word `build` may be "
-      "left out\n"
-      "  run FILE.psm [-- ARGS]  Build, then run the program with ARGS\n"
-      "  check FILE.psm          Report errors, and write nothing\n"
-      "  targets                 List the targets, and which are installed\n"
-      "  --version               Print the version and the SDK's folder\n"
-      "  --help                  Print this text",
+      out, usage.c_str(),
       "Refract builds Prismio programs for Linux, Windows, macOS and "
       "WebAssembly.");
 }

@@ -22,8 +22,33 @@ enum class Command : uint8_t {
   kRun,
   kCheck,
   kTargets,
+
+  kInit,
+  kProjectBuild,
+  kProjectRun,
+  kProjectCheck,
+  kTest,
+  kClean,
+
+  kPackageCreate,
+  kPackageInspect,
+  kPackageVerify,
+  kPackageInstall,
+  kPackageList,
+  kPackageRemove,
   /// Makes the SDK's `std.plib`. Only Refract's own build uses it.
   kLibrary,
+
+  kSdkInstall,
+  kSdkList,
+  kSdkUse,
+  kSdkRemove,
+  kSdkVerify,
+  kTargetAdd,
+  kTargetRemove,
+  kReleaseKeygen,
+  kReleaseCreate,
+
   kHelp,
   kVersion,
 };
@@ -34,7 +59,9 @@ enum class Phase : uint8_t { kTokens, kAst, kTypes, kMir, kLlvm, kLink };
 struct Request {
   Command command = Command::kHelp;
   DiagnosticFormat diagnostic_format = DiagnosticFormat::kText;
-  /// The entry file, or for `kLibrary` the library's folder.
+  /// The words after the command's name that are not options.
+  std::vector<std::string> operands;
+  /// The first of them, or empty.
   std::string input;
   /// The words of every `--target`, with the lists taken apart.
   std::vector<std::string> targets;
@@ -42,10 +69,21 @@ struct Request {
   std::optional<std::string> out_dir;
   std::optional<std::string> cpu;
   std::optional<std::string> sysroot;
+  /// What is made: a package, or a program that is not named after its file.
+  std::optional<std::string> name;
+  std::optional<std::string> version;
+  std::optional<std::string> key;
+  std::optional<std::string> public_key;
+  std::optional<std::string> from;
+  std::optional<std::string> compression_level;
   std::optional<lower::OptLevel> level;
   std::optional<Phase> dump;
   cc::NativeCode native;
   std::vector<std::string> link_arguments;
+  std::vector<std::string> packages;
+  bool archive = false;
+  bool release = false;
+  bool update_lock = false;
   bool debug_info = false;
   bool overflow_checks = false;
   bool verify = false;

@@ -1,32 +1,72 @@
 #include "toolchain/driver/sdk.h"
 
+#include "installer/layout.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "packager/release/index.h"
+#include "toolchain/check/source_tree.h"
 
 namespace refract::driver {
 
+static llvm::Error Damaged(const llvm::Twine& cause) {
+  return llvm::createStringError(
+      cause + "; this SDK is damaged, so install or build it again");
+}
+
+static std::string HowToAdd(llvm::StringRef root,
+                            const targets::Target& target) {
+  if (!installer::IsInstalledSdk(root)) return "";
+  // The launcher sets it for `+V`, which the next command would not inherit.
+  std::string chosen =
+      llvm::sys::Process::GetEnv(installer::layout::kVersionVariable)
+          .value_or("");
+  return "; run `refract " + (chosen.empty() ? "" : "+" + chosen + " ") +
+         "target add " + target.name + "`";
+}
+
 llvm::StringRef Version() { return REFRACT_VERSION; }
 
+std::string Sdk::FindExecutable(const char* argv0) {
+  return llvm::sys::fs::getMainExecutable(argv0,
+                                          reinterpret_cast<void*>(&Version));
+}
+
+std::string Sdk::RootOf(llvm::StringRef executable) {
+  using llvm::sys::path::parent_path;
+  return parent_path(parent_path(executable)).rtrim('/').str();
+}
+
 llvm::Expected<Sdk> Sdk::Locate(const char* argv0) {
-  std::string executable = llvm::sys::fs::getMainExecutable(
-      argv0, reinterpret_cast<void*>(&Version));
+  std::string executable = FindExecutable(argv0);
   if (executable.empty()) {
     return llvm::createStringError(
         "cannot tell where `refract` lies; start it by its full path");
   }
-  std::string root =
-      llvm::sys::path::parent_path(llvm::sys::path::parent_path(executable))
-          .str();
-  if (root == "/") root.clear();
+  std::string root = RootOf(executable);
   if (!llvm::sys::fs::is_directory(root + "/targets")) {
     return llvm::createStringError(
         "`" + executable + "` is not inside an SDK: there is no folder `" +
         root + "/targets`; link to the executable instead of copying it");
   }
+  installer::KeepWhileRunning(root);
+  installer::ReleaseLauncherLock();
   auto targets = targets::TargetSet::Load(root + "/targets");
   if (!targets) return targets.takeError();
   return Sdk(std::move(executable), std::move(root), std::move(*targets));
+}
+
+std::string Sdk::ReleaseVersion() const {
+  auto stamp =
+      llvm::MemoryBuffer::getFile(root_ + "/" + packager::kVersionFile);
+  return (stamp ? (*stamp)->getBuffer().trim() : Version()).str();
+}
+
+packager::PackageStore Sdk::InstalledPackages() const {
+  std::optional<installer::Home> home = FindHome();
+  return packager::PackageStore(
+      home ? home->PathOf(installer::layout::kPackages) : "");
 }
 
 llvm::StringRef Sdk::DefaultTarget() { return REFRACT_DEFAULT_TARGET; }
@@ -42,17 +82,17 @@ std::string Sdk::RuntimeArchive(const targets::Target& target,
 }
 
 llvm::Expected<packager::PackageReader> Sdk::OpenLibrary() const {
-  std::string path = root_ + "/lib/std.plib";
+  std::string path = LibraryPath();
   auto library = packager::PackageReader::Open(path);
-  if (!library) return library.takeError();
+  if (!library) return Damaged(toString(library.takeError()));
   const packager::Manifest& found = library->manifest();
-  if (found.name != kLibraryName || found.version != Version() ||
+  if (found.name != check::kStandardRoot || found.version != Version() ||
       found.abi_version != kAbiVersion) {
-    return llvm::createStringError(llvm::formatv(
+    return Damaged(llvm::formatv(
         "`{0}` holds {1} {2} (ABI {3}), and this compiler needs {4} {5} (ABI "
         "{6})",
-        path, found.name, found.version, found.abi_version, kLibraryName,
-        Version(), kAbiVersion));
+        path, found.name, found.version, found.abi_version,
+        check::kStandardRoot, Version(), kAbiVersion));
   }
   return library;
 }
@@ -66,7 +106,7 @@ llvm::Error Sdk::RequireInstalled(
     if (!llvm::sys::fs::exists(path)) {
       return llvm::createStringError("the target `" + target.name +
                                      "` is not installed: `" + path +
-                                     "` is missing");
+                                     "` is missing" + HowToAdd(root_, target));
     }
   }
   return library.RequireTarget(target.name);

@@ -52,27 +52,40 @@ std::vector<Raised> GroupDiagnostics(llvm::ArrayRef<TargetLog> logs) {
 
 }  // namespace
 
-void Session::ForEachTarget(llvm::ArrayRef<const targets::Target*> targets,
-                            llvm::function_ref<void(size_t, TargetLog&)> work) {
-  logs_.resize(targets.size());
+std::vector<bool> Session::ForEachTarget(
+    llvm::ArrayRef<const targets::Target*> targets,
+    llvm::function_ref<void(size_t, TargetLog&)> work) {
+  std::vector<TargetLog> logs(targets.size());
+  std::vector<bool> succeeded(targets.size());
   if (auto error = RunOnWorkers(targets.size(), [&](size_t index) {
-        logs_[index] = {.target = targets[index]};
-        work(index, logs_[index]);
+        logs[index] = {.target = targets[index]};
+        work(index, logs[index]);
       })) {
-    logs_.clear();
-    Report(kBuildFailed, std::move(error), diagnostics_);
+    Raise(std::move(error));
+    return succeeded;
   }
-  MergeLogs();
+  MergeLogs(logs);
+  for (const auto& [index, log] : llvm::enumerate(logs)) {
+    succeeded[index] = !log.diagnostics.HasErrors();
+    target_timings_.emplace_back(log.target->name, log.timings);
+  }
+  return succeeded;
 }
 
-void Session::MergeLogs() {
-  for (const Raised& raised : GroupDiagnostics(logs_)) {
+void Session::MergeLogs(llvm::ArrayRef<TargetLog> logs) {
+  for (const Raised& raised : GroupDiagnostics(logs)) {
     Diagnostic& merged = diagnostics_.Add(*raised.diagnostic);
-    if (raised.targets.size() < logs_.size()) {
+    if (raised.targets.size() < logs.size()) {
       merged.Note({}, "while building for {0}",
                   llvm::join(raised.targets, ", "));
     }
   }
+}
+
+bool Session::Raise(llvm::Error error) {
+  if (!error) return true;
+  Report(kBuildFailed, std::move(error), diagnostics_);
+  return false;
 }
 
 int Session::Flush() {
@@ -90,8 +103,8 @@ int Session::Flush() {
   DiagnosticFormat format = request_.diagnostic_format;
   llvm::raw_ostream& out = llvm::errs();
   if (request_.timings) {
-    for (const TargetLog& log : logs_) {
-      log.timings.Print(log.target->name, format, out);
+    for (const auto& [target, timings] : target_timings_) {
+      timings.Print(target, format, out);
     }
     timings_.EndAll();
     timings_.Print("", format, out);
@@ -101,7 +114,7 @@ int Session::Flush() {
 
   int status = diagnostics_.HasErrors() ? EXIT_FAILURE : EXIT_SUCCESS;
   diagnostics_ = {};
-  logs_.clear();
+  target_timings_.clear();
   return status;
 }
 

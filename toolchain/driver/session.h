@@ -2,10 +2,12 @@
 
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
 #include "targets/target.h"
 #include "toolchain/base/diagnostics.h"
 #include "toolchain/base/source.h"
@@ -27,19 +29,25 @@ class Session {
   explicit Session(llvm::ArrayRef<const char*> words)
       : request_(ParseRequest(words, diagnostics_)) {}
 
+  /// For a command that takes no option.
+  Session() = default;
+
   const Request& request() const { return request_; }
   SourceManager& sources() { return sources_; }
   Diagnostics& diagnostics() { return diagnostics_; }
   Timings& timings() { return timings_; }
-  /// In the order of the targets given to `ForEachTarget`; none if it could not
-  /// start.
-  llvm::ArrayRef<TargetLog> logs() const { return logs_; }
 
   /// Calls `work` with the index and the log of each target, in parallel, on
   /// threads whose stacks suit the compiler. Then it takes over their
-  /// diagnostics, naming the targets of any that not all of them raised.
-  void ForEachTarget(llvm::ArrayRef<const targets::Target*> targets,
-                     llvm::function_ref<void(size_t, TargetLog&)> work);
+  /// diagnostics, naming the targets of any that not all of them raised. It
+  /// says for each whether it went without an error.
+  std::vector<bool> ForEachTarget(
+      llvm::ArrayRef<const targets::Target*> targets,
+      llvm::function_ref<void(size_t, TargetLog&)> work);
+
+  /// Raises `error`, if it is one, as a fault that is not in the source. False
+  /// if it was one.
+  bool Raise(llvm::Error error);
 
   /// Flushes standard output, then prints the timings, if they were asked for,
   /// and the diagnostics, which it forgets. Gives the exit status that they
@@ -47,13 +55,13 @@ class Session {
   int Flush();
 
  private:
-  void MergeLogs();
+  void MergeLogs(llvm::ArrayRef<TargetLog> logs);
 
   Timings timings_;
   SourceManager sources_;
   Diagnostics diagnostics_;
-  const Request request_;
-  std::vector<TargetLog> logs_;
+  const Request request_ = {};
+  std::vector<std::pair<llvm::StringRef, Timings>> target_timings_;
 };
 
 }  // namespace refract::driver

@@ -15,12 +15,15 @@
 #include <thread>
 #include <vector>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Process.h"
-#include "toolchain/link/scratch_folder.h"
+#include "toolchain/base/scratch_folder.h"
 
 namespace refract::driver {
 namespace {
+
+constexpr int kStopSignals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 /// Signals belong to the whole process, and so does this.
 struct SignalState {
@@ -43,7 +46,7 @@ bool IsIgnored(int signal) {
     if (signal < 0) continue;
     std::scoped_lock lock(state.mutex);
     if (state.foreground == 0) {
-      link::ScratchFolder::AbandonAll();
+      ScratchFolder::AbandonAll();
       EndWith({.signal = signal});
     }
     // The terminal's keys signal the whole process group, the program included.
@@ -83,7 +86,7 @@ void HandleSignals() {
   sigset_t watched;
   sigemptyset(&watched);
   sigset_t blocked = watched;
-  for (int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
+  for (int signal : kStopSignals) {
     sigaddset(&blocked, signal);
     if (!IsIgnored(signal)) sigaddset(&watched, signal);
   }
@@ -108,6 +111,10 @@ llvm::Expected<Ending> RunInForeground(llvm::ArrayRef<std::string> command) {
   waitpid(child, nullptr, 0);
   if (info.si_code == CLD_EXITED) return Ending{.status = info.si_status};
   return Ending{.signal = info.si_status};
+}
+
+bool WasAskedToStop(Ending ending) {
+  return llvm::is_contained(kStopSignals, ending.signal);
 }
 
 void EndWith(Ending ending) {

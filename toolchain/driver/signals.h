@@ -25,6 +25,9 @@ struct Ending {
 /// decides what a signal to stop means.
 llvm::Expected<Ending> RunInForeground(llvm::ArrayRef<std::string> command);
 
+/// Whether it was by one of the signals that ask Refract itself to stop.
+bool WasAskedToStop(Ending ending);
+
 /// Ends this process in the same way, at once: nothing is flushed or destroyed.
 [[noreturn]] void EndWith(Ending ending);
 

@@ -1,5 +1,5 @@
 refract_library(refract_link
-  SOURCES explain.cpp link.cpp lld.cpp scratch_folder.cpp user_arguments.cpp
+  SOURCES explain.cpp inputs.cpp link.cpp lld.cpp user_arguments.cpp
           user_sysroot.cpp
   DEPS refract_base refract_targets
   LLVM lldCOFF lldELF lldMachO lldMinGW lldWasm)

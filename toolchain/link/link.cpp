@@ -6,10 +6,11 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "toolchain/base/scratch_folder.h"
 #include "toolchain/link/explain.h"
+#include "toolchain/link/inputs.h"
 #include "toolchain/link/lld.h"
 #include "toolchain/link/placeholders.h"
-#include "toolchain/link/scratch_folder.h"
 #include "toolchain/link/user_arguments.h"
 #include "toolchain/link/user_sysroot.h"
 
@@ -46,7 +47,9 @@ std::vector<ObjectFile> NameObjects(const Objects& objects,
   for (auto [index, bytes] : llvm::enumerate(objects.natives)) {
     files.push_back({llvm::formatv("{0}.{1}.o", stem, index + 1), bytes, keep});
   }
-  files.push_back({"std.o", objects.library});
+  for (auto [index, bytes] : llvm::enumerate(objects.packaged)) {
+    files.push_back({llvm::formatv("packaged.{0}.o", index + 1), bytes});
+  }
   return files;
 }
 
@@ -127,7 +130,7 @@ llvm::Expected<std::vector<std::string>> Command(
       options.user_sysroot.empty()
           ? std::vector{options.sysroot + "/lib"}
           : UserSysrootFolders(options.user_sysroot, target),
-      target, /*links_elsewhere=*/output_folder != scratch);
+      target, /*links_elsewhere=*/output_folder != scratch, options.inputs);
   if (!user_words) return user_words.takeError();
   llvm::append_range(command, *user_words);
   command.push_back(options.runtime_archive);
@@ -152,9 +155,15 @@ llvm::Expected<LldResult> LinkIn(const ScratchFolder& scratch,
   auto command =
       Command(objects, target, options, folder, works_inside ? "." : folder);
   if (!command) return command.takeError();
-  if (options.is_only_link && !works_inside) return RunLld(*command);
-  return RunLldInChild(options.child_executable, *command,
-                       works_inside ? folder : ".", scratch.PathOf("log"));
+  const LinkInputs inputs(*command, target.linker.flavor, folder,
+                          options.inputs);
+  llvm::Expected<LldResult> result =
+      options.is_only_link && !works_inside
+          ? RunLld(*command)
+          : RunLldInChild(options.child_executable, *command,
+                          works_inside ? folder : ".", scratch.PathOf("log"));
+  inputs.AddReported();
+  return result;
 }
 
 llvm::Error LinkAndPublish(const mir::Module& module, const Objects& objects,
@@ -174,14 +183,19 @@ llvm::Error LinkAndPublish(const mir::Module& module, const Objects& objects,
     return llvm::Error::success();
   }
 
+  auto publish = [&](llvm::StringRef name, llvm::StringRef output) {
+    llvm::Error error = scratch->Publish(name, output);
+    if (options.inputs != nullptr) options.inputs->Add(output);
+    return error;
+  };
   for (const ObjectFile& file : files) {
     if (!file.is_kept) continue;
     llvm::SmallString<256> beside =
         llvm::sys::path::parent_path(options.output);
     llvm::sys::path::append(beside, file.name);
-    if (auto error = scratch->Publish(file.name, beside)) return error;
+    if (auto error = publish(file.name, beside)) return error;
   }
-  return scratch->Publish(StagedProgram(target, options), options.output);
+  return publish(StagedProgram(target, options), options.output);
 }
 
 }  // namespace
@@ -197,8 +211,8 @@ void Link(const mir::Module& module, const Objects& objects,
 
 llvm::Error Dump(const targets::Target& target, const Options& options,
                  llvm::raw_ostream& out) {
-  auto command = Command(NameObjects({}, target, options), target, options,
-                         "{scratch}", "{scratch}");
+  auto command = Command(NameObjects({.packaged = {""}}, target, options),
+                         target, options, "{scratch}", "{scratch}");
   if (!command) return command.takeError();
   for (llvm::StringRef word : *command) {
     if (word == options.runtime_archive) {

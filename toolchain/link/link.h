@@ -14,6 +14,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include "targets/target.h"
 #include "toolchain/base/diagnostics.h"
+#include "toolchain/base/input_log.h"
 #include "toolchain/mir/mir.h"
 
 namespace refract::link {
@@ -39,14 +40,18 @@ struct Options {
   bool is_only_link = false;
   /// More arguments, as a C compiler takes them.
   std::vector<std::string> user_arguments;
+  /// If not null, it gains the files that the linker reads or looks for, and
+  /// those that it writes.
+  InputLog* inputs = nullptr;
 };
 
 /// The contents of object files.
 struct Objects {
   llvm::StringRef program;
-  llvm::StringRef library;
   /// What was compiled from C and assembly for this build.
   std::vector<llvm::StringRef> natives;
+  /// The objects and archives that come from packages, `std` included.
+  std::vector<llvm::StringRef> packaged;
 };
 
 /// Links the objects, of which the program's was made from `module`. If that

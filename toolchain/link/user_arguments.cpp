@@ -15,6 +15,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/StringSaver.h"
+#include "toolchain/link/inputs.h"
 
 namespace refract::link {
 namespace {
@@ -27,25 +28,6 @@ constexpr llvm::StringLiteral kAlwaysLinked[] = {
     "c", "m", "pthread", "dl", "rt", "util", "atomic", "gcc", "gcc_s"};
 
 constexpr int kMaxResponseFiles = 256;
-
-/// The files that `-lNAME` can mean to LLD.
-std::vector<std::string> LibraryFiles(llvm::StringRef name,
-                                      LinkerFlavor flavor) {
-  if (name.consume_front(":")) return {name.str()};
-  std::string bare = name.str();
-  std::string stem = "lib" + bare;
-  switch (flavor) {
-    case LinkerFlavor::kElf:
-    case LinkerFlavor::kWasm:
-      return {stem + ".so", stem + ".a"};
-    case LinkerFlavor::kMachO:
-      return {stem + ".tbd", stem + ".dylib", stem + ".so", stem + ".a"};
-    case LinkerFlavor::kMinGw:
-      return {stem + ".dll.a", bare + ".dll.a", stem + ".a",  bare + ".lib",
-              stem + ".lib",   stem + ".dll",   bare + ".dll"};
-  }
-  llvm_unreachable("unknown linker flavour");
-}
 
 llvm::StringRef ExportDynamicOption(LinkerFlavor flavor) {
   switch (flavor) {
@@ -62,8 +44,9 @@ llvm::StringRef ExportDynamicOption(LinkerFlavor flavor) {
 
 class Translator {
  public:
-  Translator(const targets::Target& target, bool links_elsewhere)
-      : target_(target), links_elsewhere_(links_elsewhere) {}
+  Translator(const targets::Target& target, bool links_elsewhere,
+             InputLog* inputs)
+      : target_(target), links_elsewhere_(links_elsewhere), inputs_(inputs) {}
 
   llvm::Error AddCompilerWord(llvm::StringRef word);
   llvm::Expected<std::vector<std::string>> Finish(
@@ -85,6 +68,7 @@ class Translator {
 
   const targets::Target& target_;
   bool links_elsewhere_;
+  InputLog* inputs_;
   std::vector<std::string> words_;
   std::vector<std::string> search_;
   /// The indexes in `words_` of those that are still a library's bare name.
@@ -134,6 +118,7 @@ llvm::Error Translator::AddResponseFile(llvm::StringRef path) {
         "a link reads at most {0} response files; does `{1}` name itself?",
         kMaxResponseFiles, path));
   }
+  if (inputs_ != nullptr) inputs_->Add(path);
   auto text = llvm::MemoryBuffer::getFile(path);
   if (!text) return llvm::createFileError(path, text.getError());
   llvm::BumpPtrAllocator allocator;
@@ -203,8 +188,8 @@ llvm::Expected<std::vector<std::string>> Translator::Finish(
 llvm::Expected<std::vector<std::string>> TranslateUserArguments(
     llvm::ArrayRef<std::string> arguments,
     llvm::ArrayRef<std::string> system_folders, const targets::Target& target,
-    bool links_elsewhere) {
-  Translator translator(target, links_elsewhere);
+    bool links_elsewhere, InputLog* inputs) {
+  Translator translator(target, links_elsewhere, inputs);
   for (const std::string& word : arguments) {
     if (auto error = translator.AddCompilerWord(word)) return error;
   }

@@ -37,11 +37,12 @@ bool IsCopyable(const GlobalValue& value) {
          variable->hasLocalLinkage() && variable->hasGlobalUnnamedAddr();
 }
 
-/// The prefix keeps these apart from a program's own instances and helpers.
-void GiveSymbols(llvm::Module& library) {
+/// The prefix keeps these apart from the instances and helpers of a program
+/// and of other libraries.
+void GiveSymbols(llvm::Module& library, llvm::StringRef name) {
   for (GlobalValue& value : library.global_values()) {
     if (value.hasLocalLinkage() && !IsCopyable(value)) {
-      value.setName("library." + value.getName());
+      value.setName(name + "/" + value.getName());
       value.setLinkage(GlobalValue::ExternalLinkage);
       value.setDSOLocal(true);
     }
@@ -50,8 +51,8 @@ void GiveSymbols(llvm::Module& library) {
 
 }  // namespace
 
-std::string ExportBitcode(llvm::Module& library) {
-  GiveSymbols(library);
+std::string ExportBitcode(llvm::Module& library, llvm::StringRef name) {
+  GiveSymbols(library, name);
   llvm::ValueToValueMapTy copies;
   std::unique_ptr<llvm::Module> exported =
       llvm::CloneModule(library, copies, [](const GlobalValue* value) {

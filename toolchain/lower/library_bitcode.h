@@ -16,8 +16,9 @@
 namespace refract::lower {
 
 /// Returns the bitcode of an optimised library. What a body in it may refer to
-/// is given a symbol in `library`, so the object must be emitted afterwards.
-std::string ExportBitcode(llvm::Module& library);
+/// is given a symbol in `library`, which starts with `name`, so the object must
+/// be emitted afterwards.
+std::string ExportBitcode(llvm::Module& library, llvm::StringRef name);
 
 /// Gives the functions that `program` declares their bodies and attributes.
 llvm::Error ImportBitcode(llvm::Module& program, llvm::StringRef bitcode);

@@ -23,7 +23,8 @@ class Job {
     context_.setDiscardValueNames(options_.output == OutputKind::kObject);
   }
 
-  llvm::Error Lower(const mir::Module& source, const SourceManager& sources) {
+  llvm::Error Lower(const mir::Module& source, const SourceManager& sources,
+                    LibraryBitcode libraries) {
     if (auto error = NewMachine(target_, options_).moveInto(machine_)) {
       return error;
     }
@@ -33,6 +34,10 @@ class Job {
       return error;
     }
     assert(!llvm::verifyModule(*module_, &llvm::errs()));
+    if (options_.level == OptLevel::kO0) return llvm::Error::success();
+    for (llvm::StringRef bitcode : libraries) {
+      if (auto error = ImportBitcode(*module_, bitcode)) return error;
+    }
     return llvm::Error::success();
   }
 
@@ -70,23 +75,17 @@ class Job {
 llvm::Expected<CompiledProgram> CompileProgram(const mir::Module& module,
                                                const SourceManager& sources,
                                                const targets::Target& target,
-                                               llvm::StringRef library_bitcode,
+                                               LibraryBitcode libraries,
                                                const Options& options) {
-  bool is_optimized = options.level != OptLevel::kO0;
   CompiledProgram compiled;
   Job job(target, options);
-  if (auto error = job.Lower(module, sources)) {
+  if (auto error = job.Lower(module, sources, libraries)) {
     return error;
-  }
-  if (is_optimized && !library_bitcode.empty()) {
-    if (auto error = ImportBitcode(job.module(), library_bitcode)) {
-      return error;
-    }
   }
   compiled.times.lower = job.Lap();
 
   job.Optimize();
-  if (is_optimized && !options.verify) {
+  if (options.level != OptLevel::kO0 && !options.verify) {
     InlineFreeLists(job.module());
   }
   compiled.times.optimize = job.Lap();
@@ -100,10 +99,12 @@ llvm::Expected<CompiledProgram> CompileProgram(const mir::Module& module,
 
 llvm::Expected<CompiledLibrary> CompileLibrary(const mir::Module& module,
                                                const SourceManager& sources,
-                                               const targets::Target& target) {
+                                               const targets::Target& target,
+                                               LibraryBitcode libraries,
+                                               OptLevel level) {
   CompiledLibrary compiled;
-  Job job(target, {.level = OptLevel::kO2});
-  if (auto error = job.Lower(module, sources)) {
+  Job job(target, {.level = level});
+  if (auto error = job.Lower(module, sources, libraries)) {
     return error;
   }
   compiled.times.lower = job.Lap();
@@ -111,7 +112,7 @@ llvm::Expected<CompiledLibrary> CompileLibrary(const mir::Module& module,
   job.Optimize();
   compiled.times.optimize = job.Lap();
 
-  compiled.bitcode = ExportBitcode(job.module());
+  compiled.bitcode = ExportBitcode(job.module(), module.library_name);
   if (auto error = job.Emit(compiled.object)) {
     return error;
   }

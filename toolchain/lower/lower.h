@@ -1,7 +1,7 @@
 // The back end: turns MIR into an object file for one target.
 //
-// The object of a program is linked with the standard library's object and
-// with the runtime, <sdk>/lib/<target>/librefract.a, or librefract-verify.a
+// The object of a program is linked with those of its libraries and with
+// the runtime, <sdk>/lib/<target>/librefract.a, or librefract-verify.a
 // for `--verify`. The runtime has C's `main`.
 //
 // Both functions keep all their state to themselves, so several threads may
@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <string>
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "targets/target.h"
@@ -57,12 +58,13 @@ struct CompiledProgram {
   Times times;
 };
 
-/// Compiles a program. `library_bitcode` is `CompiledLibrary::bitcode` for the
-/// same target, or empty; it only serves inlining, and is not read at `kO0`.
+/// The `CompiledLibrary::bitcode` of libraries for one target, each before
+/// those that it uses. It only serves inlining, and is not read at `kO0`.
+using LibraryBitcode = llvm::ArrayRef<std::string>;
 llvm::Expected<CompiledProgram> CompileProgram(const mir::Module& module,
                                                const SourceManager& sources,
                                                const targets::Target& target,
-                                               llvm::StringRef library_bitcode,
+                                               LibraryBitcode libraries,
                                                const Options& options);
 
 struct CompiledLibrary {
@@ -77,6 +79,8 @@ struct CompiledLibrary {
 /// Compiles a library for the target's baseline processor.
 llvm::Expected<CompiledLibrary> CompileLibrary(const mir::Module& module,
                                                const SourceManager& sources,
-                                               const targets::Target& target);
+                                               const targets::Target& target,
+                                               LibraryBitcode libraries,
+                                               OptLevel level);
 
 }  // namespace refract::lower

@@ -133,7 +133,14 @@ llvm::Function* DeclareFunction(Unit& unit, const mir::Function& source) {
   return function;
 }
 
-/// A variable with the global's symbol, which is a declaration if `bytes` is
+/// The symbol by which Prismio code reaches a global. Of an exported one that
+/// refers to storage, that storage has the plain symbol.
+std::string SymbolOfReference(const mir::Global& source) {
+  bool is_taken = source.placement.is_export && RefersToStorage(*source.type);
+  return is_taken ? source.symbol + ".reference" : source.symbol;
+}
+
+/// A variable with that symbol, which is a declaration if `bytes` is
 /// null.
 llvm::GlobalVariable* NewVariable(Unit& unit, const mir::Global& source,
                                   llvm::Constant* bytes) {
@@ -146,7 +153,7 @@ llvm::GlobalVariable* NewVariable(Unit& unit, const mir::Global& source,
   auto* variable = new llvm::GlobalVariable(
       unit.module, type,
       source.is_constant && source.linkage != Linkage::kForeign,
-      GlobalValue::ExternalLinkage, bytes, source.symbol);
+      GlobalValue::ExternalLinkage, bytes, SymbolOfReference(source));
   variable->setAlignment(layout.align);
   SetLinkage(*variable, source.linkage);
   return variable;
@@ -167,10 +174,8 @@ llvm::GlobalVariable* DefineGlobal(Unit& unit, const mir::Global& source) {
       NewVariable(unit, source, unit.data.ReferenceTo(*source.value, storage));
   address = reference;
   if (source.linkage == Linkage::kExported) {
-    storage->takeName(reference);
-    reference->setName(source.symbol + ".reference");
+    storage->setName(source.symbol);
     SetLinkage(*storage, Linkage::kExported);
-    SetLinkage(*reference, Linkage::kInternal);
   }
   return storage;
 }
@@ -218,7 +223,7 @@ void DeclareAll(Unit& unit, const mir::Module& source) {
   }
   for (const mir::Global& global : source.globals) {
     if (global.value == nullptr) {
-      GlobalValue* known = unit.module.getNamedValue(global.symbol);
+      GlobalValue* known = unit.module.getNamedValue(SymbolOfReference(global));
       unit.globals[&global] =
           known != nullptr ? known : NewVariable(unit, global, nullptr);
     }

@@ -27,17 +27,18 @@ void AddRoots(const check::Program& program, ModuleBuilder& builder,
     if (!HasBody(instance)) continue;
     if (instance.kind == check::InstanceKind::kLibrary) {
       builder.FunctionFor(instance);
-    } else if (instance.markers.placement.is_export) {
-      builder.CallbackFor(instance);
     }
+    if (instance.markers.placement.is_export) builder.CallbackFor(instance);
   }
   for (const check::Global& global : program.globals) {
-    bool is_library = !program.entry && !global.syntax->is_extern;
-    if (!global.type || !(is_library || global.syntax->placement.is_export)) {
-      continue;
-    }
-    // A library has no entry function that could compute a value.
-    if (is_library && global.value && !builder.StaticValue(global.value)) {
+    bool is_in_library = global.module->code == check::Code::kLibrary &&
+                         !global.syntax->is_extern;
+    bool is_exported = global.module->code != check::Code::kPrebuilt &&
+                       global.syntax->placement.is_export;
+    if (!global.type || !(is_in_library || is_exported)) continue;
+    // Every program would pay for computing it, whether it is used or not.
+    if (global.module->is_library && global.value &&
+        !builder.StaticValue(global.value)) {
       diagnostics.Error("P4001", global.span,
                         "the library's global `{0}` is not static data",
                         global.name);
@@ -96,13 +97,19 @@ std::unique_ptr<Module> Build(const check::Program& program,
   if (options.check_only || diagnostics.HasErrors()) return nullptr;
 
   if (program.entry) module->entry_file = program.entry->file->id;
+  module->library_name = program.library_name;
+  module->is_whole_program = program.entry && program.prebuilt_packages.empty();
   if (program.main) builder.DefineEntry(builder.FunctionFor(*program.main));
+  if (!program.entry) builder.DefineStartAndFinish();
   AssertValid(*module);
   // MIR cannot tell a debugger that code came from another function.
   if (options.optimize && !options.debug_info) InlineAccessors(*module);
   Hazards hazards(*module);
   for (Function& function : module->functions) {
     if (!function.blocks.empty()) PlaceCounts(function, hazards);
+    if (function.linkage == Linkage::kLibrary && hazards.Of(function) == 0) {
+      function.summary = Summary::kNone;
+    }
   }
   AssertValid(*module);
   return module;

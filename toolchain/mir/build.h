@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/raw_ostream.h"
 #include "toolchain/base/diagnostics.h"
 #include "toolchain/check/check.h"
@@ -19,6 +20,8 @@ struct Options {
   bool check_only = false;
   /// Make the code faster, at the cost of its size.
   bool optimize = false;
+  /// The symbols of the prebuilt functions whose summary is `kNone`.
+  llvm::StringSet<> harmless;
 };
 
 /// Builds the graphs, reports moved and unassigned variables, and places the

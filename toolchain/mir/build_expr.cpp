@@ -20,8 +20,10 @@ bool IsLeaf(const check::Expr* expr) {
 }  // namespace
 
 void BodyBuilder::BuildFunction(const check::Instance& instance) {
-  checks_overflow_ = module_.options().overflow_checks &&
-                     !instance.function->module->is_library;
+  // A package behaves the same whether its code is prebuilt or not.
+  const check::Module& home = *instance.function->module;
+  checks_overflow_ =
+      module_.options().overflow_checks && !home.is_library && !home.origin;
   for (auto [position, param] : llvm::enumerate(instance.params)) {
     BindParam(*param, position);
   }

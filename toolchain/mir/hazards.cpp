@@ -9,16 +9,18 @@ namespace refract::mir {
 namespace {
 
 constexpr HazardMask kEverything = ~HazardMask{0};
+constexpr unsigned kAssignedBits = 63;
+constexpr HazardMask kOtherLocations = HazardMask{1} << kAssignedBits;
 
 }  // namespace
 
-Hazards::Hazards(const Module& module)
-    : nodes_(kForeignCode + 1), is_library_(module.entry_file == 0) {
+Hazards::Hazards(const Module& module) : nodes_(kForeignCode + 1) {
   for (const Function& function : module.functions) {
     node_ids_[&function] = nodes_.size();
     nodes_.emplace_back();
   }
-  if (is_library_) {
+  // A method or a callback may belong to code that is not seen here.
+  if (!module.is_whole_program) {
     nodes_[kAnyMethod].changes = kEverything;
     nodes_[kForeignCode].changes = kEverything;
   }
@@ -47,11 +49,15 @@ Hazards::Hazards(const Module& module)
 }
 
 HazardMask Hazards::Of(Location location) const {
-  return bits_.lookup_or(location, is_library_ ? kEverything : 0);
+  return bits_.lookup_or(location, kOtherLocations);
+}
+
+HazardMask Hazards::Of(const Function& function) const {
+  return nodes_[node_ids_.at(&function)].changes;
 }
 
 HazardMask Hazards::Of(const Function& function, const Instr& instr) const {
-  if (instr.op == Op::kCall) return nodes_[node_ids_.at(instr.callee)].changes;
+  if (instr.op == Op::kCall) return Of(*instr.callee);
   if (instr.op == Op::kCallDyn) return nodes_[kAnyMethod].changes;
   std::optional<Location> location = LocationChanged(function, instr);
   return location ? Of(*location) : 0;
@@ -72,12 +78,13 @@ void Hazards::Summarise(const Function& function) {
   }
 }
 
-// Prebuilt code is not generic, so it can change only the library's globals and
-// what the types of those and of its parameters lead to.
 void Hazards::SummariseImported(const Module& module,
                                 const Function& function) {
   NodeId id = node_ids_.at(&function);
   HazardMask& changes = nodes_[id].changes;
+  if (function.summary == Summary::kAny) changes = kEverything;
+  if (function.summary != Summary::kByTypes) return;
+
   nodes_[kForeignCode].callers.push_back(id);
   llvm::SetVector<const Type*> types;
   for (const Param& param : function.params) types.insert(param.type);
@@ -108,7 +115,7 @@ void Hazards::SummariseImported(const Module& module,
 }
 
 HazardMask Hazards::Assign(Location location) {
-  HazardMask next = HazardMask{1} << (bits_.size() % 64);
+  HazardMask next = HazardMask{1} << (bits_.size() % kAssignedBits);
   return bits_.try_emplace(location, next).first->second;
 }
 

@@ -1,8 +1,9 @@
 // A summary of each function: the locations from which a call of it may drop a
 // reference. A value read from any other location outlives the call uncounted.
 //
-// A set of locations is a 64-bit mask. Past 64 locations some share a bit,
-// which costs counting but never safety.
+// A set of locations is a 64-bit mask. Past 63 locations some share a bit,
+// which costs counting but never safety. The last bit stands for all those that
+// only unknown code may change.
 
 #pragma once
 
@@ -21,8 +22,10 @@ class Hazards {
  public:
   explicit Hazards(const Module& module);
 
-  /// The bit of `location`, or no bit if nothing ever changes it.
+  /// The bit of `location`.
   HazardMask Of(Location location) const;
+  /// What a call of `function` may change.
+  HazardMask Of(const Function& function) const;
   /// What `instr` may change, itself or through a call.
   HazardMask Of(const Function& function, const Instr& instr) const;
 
@@ -46,8 +49,6 @@ class Hazards {
   std::vector<Node> nodes_;
   llvm::DenseMap<const Function*, NodeId> node_ids_;
   llvm::DenseMap<Location, HazardMask> bits_;
-  /// Whether unknown programs call this module, and so may change anything.
-  bool is_library_;
 };
 
 }  // namespace refract::mir

@@ -382,6 +382,15 @@ struct Param {
   bool is_owned = false;
 };
 
+/// The references that a call of a library's function may drop.
+enum class Summary : uint8_t {
+  kAny,
+  /// Those that its parameters and the library's globals lead to. The standard
+  /// library's prebuilt code keeps no other object of a program.
+  kByTypes,
+  kNone,
+};
+
 struct Function {
   std::string symbol;
   /// The user's name for it, for debuggers.
@@ -395,6 +404,8 @@ struct Function {
   bool is_c_variadic = false;
   /// Whether foreign code may call it, by name or by address, as C does.
   bool is_callback = false;
+  /// For `kLibrary` and `kImported`.
+  Summary summary = Summary::kAny;
 
   /// The first locals are the parameters.
   std::vector<Local> locals;
@@ -415,6 +426,11 @@ inline constexpr llvm::StringLiteral kEntrySymbol = "refract_main";
 struct Module {
   /// The entry file, or no file for a library.
   FileId entry_file = 0;
+  /// The root of a library's modules, or empty for a program.
+  std::string library_name;
+  /// Whether it is a program, and has no prebuilt code but the standard
+  /// library.
+  bool is_whole_program = true;
   std::deque<Type> types;
   std::deque<Constant> constants;
   std::deque<Global> globals;

@@ -9,6 +9,10 @@
 namespace refract::mir {
 namespace {
 
+// They follow a library's name in the symbols of its start and its finish.
+constexpr llvm::StringLiteral kStartSuffix = "/start";
+constexpr llvm::StringLiteral kFinishSuffix = "/finish";
+
 Linkage LinkageOfInstance(const check::Instance& instance) {
   switch (instance.kind) {
     case check::InstanceKind::kForeign:
@@ -20,6 +24,14 @@ Linkage LinkageOfInstance(const check::Instance& instance) {
     default:
       return Linkage::kInternal;
   }
+}
+
+Linkage LinkageOf(const check::Global& global) {
+  if (global.syntax->is_extern) return Linkage::kForeign;
+  check::Code code = global.module->code;
+  if (code == check::Code::kPrebuilt) return Linkage::kImported;
+  if (global.syntax->placement.is_export) return Linkage::kExported;
+  return code == check::Code::kLibrary ? Linkage::kLibrary : Linkage::kInternal;
 }
 
 /// Whether C passes a value of `type` otherwise than Prismio does.
@@ -58,6 +70,8 @@ Function& ModuleBuilder::FunctionFor(const check::Instance& instance) {
   function.name = instance.name;
   function.span = instance.span;
   function.linkage = LinkageOfInstance(instance);
+  if (function.linkage == Linkage::kImported)
+    function.summary = SummaryOf(instance);
   function.markers = instance.markers;
   function.is_c_variadic = instance.is_c_variadic;
   for (const check::Variable* param : instance.params) {
@@ -78,15 +92,20 @@ const Function& ModuleBuilder::CallbackFor(const check::Instance& instance) {
   if (const Function* known = callbacks_.lookup(&instance)) return *known;
   Function* function = &FunctionFor(instance);
   if (function->linkage == Linkage::kForeign) return *function;
-  if (DiffersInC(*function->result) ||
+  // A library's function has callers that expect its own symbol and convention.
+  bool is_imported = function->linkage == Linkage::kImported;
+  if (function->linkage != Linkage::kInternal ||
+      DiffersInC(*function->result) ||
       llvm::any_of(function->params, [](const Param& param) {
         return DiffersInC(*param.type);
       })) {
     function = &CallbackAdapter(*function);
   }
   function->is_callback = true;
-  if (instance.markers.placement.is_export)
+  if (instance.markers.placement.is_export && !is_imported) {
     function->linkage = Linkage::kExported;
+    function->symbol = instance.function->name;
+  }
   callbacks_[&instance] = function;
   return *function;
 }
@@ -143,10 +162,33 @@ void ModuleBuilder::DefineEntry(const Function& main) {
   Function& entry = NewFunction(kEntrySymbol.str(), types_.Int());
   entry.linkage = Linkage::kExported;
   Emitter emit(module_, types_, entry);
-  for (const Function* initialiser : initialisers_) emit.Call(*initialiser, {});
+  CallPackages(emit, kStartSuffix);
+  StartGlobals(emit);
   LocalId status = emit.Call(main, {});
+  FinishGlobals(emit);
+  CallPackages(emit, kFinishSuffix);
+  emit.Return(status == kNoLocal ? emit.Zero(types_.Int()) : status);
+}
 
-  // What the globals hold is released, so that the ledger ends empty.
+void ModuleBuilder::DefineStartAndFinish() {
+  for (auto [suffix, step] :
+       {std::pair(kStartSuffix, &ModuleBuilder::StartGlobals),
+        std::pair(kFinishSuffix, &ModuleBuilder::FinishGlobals)}) {
+    Function& function =
+        NewFunction(program_.library_name + suffix.str(), types_.Void());
+    function.linkage = Linkage::kLibrary;
+    Emitter emit(module_, types_, function);
+    (this->*step)(emit);
+    emit.Return(kNoLocal);
+  }
+}
+
+void ModuleBuilder::StartGlobals(Emitter& emit) {
+  for (const Function* initialiser : initialisers_) emit.Call(*initialiser, {});
+}
+
+// What the globals hold is released, so that the ledger ends empty.
+void ModuleBuilder::FinishGlobals(Emitter& emit) {
   for (const Global& global : module_.globals) {
     if (!global.value || global.is_constant || !global.type->is_counted) {
       continue;
@@ -155,7 +197,15 @@ void ModuleBuilder::DefineEntry(const Function& main) {
     clear.global = &global;
     emit.Effect(std::move(clear));
   }
-  emit.Return(status == kNoLocal ? emit.Zero(types_.Int()) : status);
+}
+
+// The order does not matter, since no global's value is computed from another.
+void ModuleBuilder::CallPackages(Emitter& emit, llvm::StringRef suffix) {
+  for (const std::string& package : program_.prebuilt_packages) {
+    Function& function = NewFunction(package + suffix.str(), types_.Void());
+    function.linkage = Linkage::kImported;
+    emit.Call(function, {});
+  }
 }
 
 Function& ModuleBuilder::NewFunction(std::string symbol, const Type* result) {
@@ -163,13 +213,12 @@ Function& ModuleBuilder::NewFunction(std::string symbol, const Type* result) {
       Function{.symbol = symbol, .name = std::move(symbol), .result = result});
 }
 
-Linkage ModuleBuilder::LinkageOf(const check::Global& global) const {
-  if (global.syntax->is_extern) return Linkage::kForeign;
-  if (global.module->is_library) {
-    return program_.entry ? Linkage::kImported : Linkage::kLibrary;
+Summary ModuleBuilder::SummaryOf(const check::Instance& instance) const {
+  if (options_.harmless.contains(instance.symbol)) {
+    return Summary::kNone;
   }
-  return global.syntax->placement.is_export ? Linkage::kExported
-                                            : Linkage::kInternal;
+  return instance.function->module->is_library ? Summary::kByTypes
+                                               : Summary::kAny;
 }
 
 // An adapter borrows every argument, whatever the method's own modes are, so
@@ -192,9 +241,9 @@ const Function& ModuleBuilder::MethodAdapter(const Function& method) {
   return adapter;
 }
 
-Function& ModuleBuilder::CallbackAdapter(Function& function) {
-  Function& adapter = NewFunction(function.symbol, function.result);
-  function.symbol += ".body";
+Function& ModuleBuilder::CallbackAdapter(const Function& function) {
+  Function& adapter =
+      NewFunction(function.symbol + ".callback", function.result);
   adapter.params = function.params;
   adapter.markers.placement = function.markers.placement;
 

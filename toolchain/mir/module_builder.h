@@ -13,6 +13,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "toolchain/check/tree.h"
 #include "toolchain/mir/build.h"
+#include "toolchain/mir/emitter.h"
 #include "toolchain/mir/mir.h"
 #include "toolchain/mir/type_table.h"
 
@@ -56,15 +57,21 @@ class ModuleBuilder {
 
   /// Defines `refract_main`. No function may be pending.
   void DefineEntry(const Function& main);
+  /// Defines the two functions of a library that a program calls around `main`.
+  /// No function may be pending.
+  void DefineStartAndFinish();
 
  private:
   Function& NewFunction(std::string symbol, const Type* result);
-  Linkage LinkageOf(const check::Global& global) const;
+  Summary SummaryOf(const check::Instance& instance) const;
+  void StartGlobals(Emitter& emit);
+  void FinishGlobals(Emitter& emit);
+  /// Calls one of those two functions of every prebuilt package.
+  void CallPackages(Emitter& emit, llvm::StringRef suffix);
   /// A function that calls `method` on the value at an address.
   const Function& MethodAdapter(const Function& method);
-  /// A function with C's convention that calls `function`, and takes its
-  /// symbol.
-  Function& CallbackAdapter(Function& function);
+  /// A function with C's convention that calls `function`.
+  Function& CallbackAdapter(const Function& function);
   const Constant* StaticOperation(const check::OperationExpr& expr);
   const Constant* StaticParts(ConstantKind kind, const check::Type* type,
                               llvm::ArrayRef<const check::Expr*> parts);

@@ -1,5 +1,5 @@
 refract_unit_test(refract_link_test
-  SOURCES link_test.cpp placeholders_test.cpp scratch_folder_test.cpp
+  SOURCES link_test.cpp placeholders_test.cpp
   DEPS refract_link)
 list(JOIN REFRACT_TARGETS "," targets)
 target_compile_definitions(refract_link_test PRIVATE

@@ -12,9 +12,9 @@
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/Program.h"
 #include "targets/target_set.h"
-#include "tests/unit/link/folder_test.h"
+#include "tests/unit/folder_test.h"
+#include "toolchain/base/scratch_folder.h"
 #include "toolchain/link/lld.h"
-#include "toolchain/link/scratch_folder.h"
 
 namespace refract::link {
 namespace {
@@ -80,7 +80,8 @@ class Linking : public FolderTest,
                                 .span = kDeclaration,
                                 .linkage = mir::Linkage::kForeign});
     Diagnostics diagnostics;
-    Link(module, {.program = Compile("program", source), .library = library_},
+    Link(module,
+         {.program = Compile("program", source), .packaged = {library_}},
          target(),
          {.name = "app",
           .output = PathOf(output),

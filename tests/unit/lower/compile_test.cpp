@@ -33,7 +33,7 @@ class CompileTest : public LowerTest {
   std::string Compile(const Options& options,
                       llvm::StringRef target = "x86_64-linux-musl") {
     auto compiled =
-        CompileProgram(source_, sources_, TargetNamed(target), "", options);
+        CompileProgram(source_, sources_, TargetNamed(target), {}, options);
     return compiled ? compiled->bytes : toString(compiled.takeError());
   }
 
@@ -87,8 +87,9 @@ TEST_F(CompileTest, FunctionExtendsItsOwnNarrowParameters) {
 
 TEST_F(CompileTest, LibraryLeavesTheAllocatorReplaceable) {
   std::string object =
-      llvm::cantFail(
-          CompileLibrary(source_, sources_, TargetNamed("x86_64-linux-musl")))
+      llvm::cantFail(CompileLibrary(source_, sources_,
+                                    TargetNamed("x86_64-linux-musl"), {},
+                                    OptLevel::kO2))
           .object;
   EXPECT_THAT(object, HasSubstr("refract_allocate"));
   EXPECT_THAT(object, Not(HasSubstr("refract_heap")));

@@ -115,14 +115,14 @@ TEST_F(PassesTest, ProgramBorrowsSmallBodiesAndSharesTheirState) {
   auto program = Parse(R"(
     declare i32 @small()
     declare void @apart())");
-  llvm::cantFail(ImportBitcode(*program, ExportBitcode(*library)));
+  llvm::cantFail(ImportBitcode(*program, ExportBitcode(*library, "geo")));
 
   EXPECT_TRUE(program->getFunction("small")->hasAvailableExternallyLinkage());
   EXPECT_TRUE(program->getFunction("apart")->isDeclaration());
   EXPECT_TRUE(program->getFunction("apart")->doesNotAccessMemory());
   EXPECT_THAT(Text(*program), Not(HasSubstr("@unused")));
-  EXPECT_TRUE(program->getNamedValue("library.counter")->isDeclaration());
-  EXPECT_TRUE(library->getNamedValue("library.counter")->hasExternalLinkage());
+  EXPECT_TRUE(program->getNamedValue("geo/counter")->isDeclaration());
+  EXPECT_TRUE(library->getNamedValue("geo/counter")->hasExternalLinkage());
 }
 
 TEST_F(PassesTest, DamagedBitcodeIsAnError) {

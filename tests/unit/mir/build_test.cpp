@@ -96,8 +96,7 @@ TEST(Dump, ShowsEachInstruction) {
     export fn f(crew: Crew) { crew.name = "x" }
     fn main() {}
   )");
-  EXPECT_THAT(compiled.Text(), testing::HasSubstr(R"(
-internal fn f.body (%crew.0: Crew)
+  EXPECT_THAT(compiled.Text(), testing::HasSubstr(R"(.Crew) (%crew.0: Crew)
 b0:
   %1: String = constant "x"
   %2: String = get_field name %crew.0

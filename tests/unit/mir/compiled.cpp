@@ -54,7 +54,8 @@ Compiled::Compiled(llvm::StringRef source, const Options& options) {
   llvm::FileRemover remover(path);
   llvm::raw_fd_ostream(descriptor, /*shouldClose=*/true) << source;
 
-  tree_.emplace(sources_, path.str().str(), Library());
+  tree_.emplace(sources_, check::SourceRoots{.entry_path = path.str().str(),
+                                             .standard_library = Library()});
   Diagnostics diagnostics;
   if (check::ProgramPtr program =
           check::Check(*tree_, AnyTarget(), {}, diagnostics)) {

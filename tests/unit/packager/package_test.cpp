@@ -8,6 +8,8 @@
 #include "packager/format.h"
 #include "packager/reader.h"
 #include "packager/writer.h"
+#include "tests/unit/folder_test.h"
+#include "toolchain/base/scratch_folder.h"
 
 namespace refract::packager {
 namespace {
@@ -16,7 +18,9 @@ Package Shapes() {
   return {.manifest = {.name = "shapes",
                        .version = "1.2.0",
                        .abi_version = 7,
-                       .dependencies = {{"std", "0.1.0", "00ff"}}},
+                       .dependencies = {{"std", "0.1.0", "00ff", "^0.1", true}},
+                       .unsafe_modules = {"shapes.none"},
+                       .libraries = {"stdc++"}},
           .sources = {{"shapes.circle", "fn área() {}\n"}, {"shapes.none", ""}},
           .sections = {{"arm",
                         {{"bitcode", std::string("BC\0\xff", 4)},
@@ -48,6 +52,11 @@ std::string FirstError(llvm::StringRef bytes) {
     }
   }
   return error;
+}
+
+std::string VerifyError(llvm::StringRef bytes) {
+  llvm::Expected<PackageReader> reader = Open(bytes);
+  return toString(reader ? reader->Verify() : reader.takeError());
 }
 
 /// `ShapesFile` with its table rewritten by `edit` and hashed again.
@@ -85,17 +94,20 @@ TEST(Package, ReadsBackAllThatWasWritten) {
 
 TEST(Package, EmptyPackageHasTheDocumentedBytes) {
   std::string table =
-      R"({"manifest":{"abiVersion":2,"dependencies":[],"name":"n",)"
-      R"("version":"1"},"sections":{},"sources":{}})";
+      R"({"manifest":{"abiVersion":2,"dependencies":[],"frameworks":[],)"
+      R"("libraries":[],"name":"n","unsafeModules":[],"version":"1.0.0"},)"
+      R"("sectionFiles":{},"sections":{},"sources":{}})";
   std::string expected = llvm::fromHex(
                              "89504c49420d0a1a"
                              "01000000"
-                             "63000000"
+                             "ab000000"
                              "0000000000000000" +
                              Hash(table)) +
                          table;
-  EXPECT_EQ(llvm::cantFail(WritePackage({{"n", "1", 2, {}}, {}, {}})),
-            expected);
+  EXPECT_EQ(
+      llvm::cantFail(WritePackage(
+          {.manifest = {.name = "n", .version = "1.0.0", .abi_version = 2}})),
+      expected);
 }
 
 TEST(Package, HashIsBlake3) {
@@ -141,7 +153,62 @@ TEST(Package, EveryChangedByteIsNoticed) {
     std::string damaged = bytes;
     damaged[i] ^= 0x10;
     EXPECT_TRUE(FirstError(damaged).starts_with("the package `s.plib` ")) << i;
+    EXPECT_TRUE(VerifyError(damaged).starts_with("the package `s.plib` ")) << i;
   }
+}
+
+TEST(Package, VerifyRefusesBytesThatNoFrameCovers) {
+  EXPECT_EQ(VerifyError(ShapesFile()), "");
+  std::string bytes = ShapesFile() + "x";
+  reinterpret_cast<Header*>(bytes.data())->frames_size += 1;
+  EXPECT_EQ(VerifyError(bytes),
+            "the package `s.plib` is damaged: its frames do not fill the bytes "
+            "that hold them");
+}
+
+TEST(Package, RefusesNamesThatCouldBePathsOrOptions) {
+  const std::pair<const char*, const char*> edits[] = {
+      {"shapes", "../s"},
+      {"1.2.0", "1/2"},
+      {"std", "-x"},
+      {"stdc++", "-o"},
+      {"shapes.circle", "std.io"},
+      {"shapes.circle", "shapes..x"},
+      {"arm", "a/b"}};
+  for (const auto& [from, to] : edits) {
+    const std::string quoted = '"' + std::string(from) + '"';
+    EXPECT_EQ(
+        FirstError(WithTableText([&](std::string& json) {
+          json.replace(json.find(quoted) + 1, quoted.size() - 2, to);
+        })),
+        "the package `s.plib` is damaged: its table has the invalid name `" +
+            std::string(to) + "`");
+  }
+}
+
+TEST(Package, RefusesATableThatWouldOverflowTheStack) {
+  EXPECT_EQ(
+      FirstError(WithTableText(
+          [](std::string& json) { json.assign(1'000'000, '['); })),
+      "the package `s.plib` is damaged: its JSON nests more than 64 deep");
+}
+
+using SplitPackage = FolderTest;
+
+TEST_F(SplitPackage, HasTheTargetsWhoseFilesAreThere) {
+  NamedBytes files;
+  llvm::cantFail(WriteWhole(
+      PathOf("s.plib"), llvm::cantFail(WriteSplitPackage(Shapes(), files))));
+  const std::string& section = files.at("wasm/shapes.section");
+  llvm::cantFail(WriteWhole(PathOf("wasm/shapes.section"), section));
+  PackageReader reader = llvm::cantFail(PackageReader::Open(PathOf("s.plib")));
+  EXPECT_EQ(reader.Targets(), std::vector<std::string>{"wasm"});
+  EXPECT_EQ(llvm::cantFail(reader.ReadPart("wasm", kBitcodePart)),
+            "wasm bitcode");
+  EXPECT_EQ(toString(reader.Verify()), "");
+
+  llvm::cantFail(WriteWhole(PathOf("wasm/shapes.section"), section + "x"));
+  EXPECT_NE(toString(reader.Verify()), "");
 }
 
 TEST(Package, EveryTruncationIsNoticedOnOpening) {

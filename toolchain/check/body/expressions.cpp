@@ -20,7 +20,7 @@
 #include "toolchain/check/constants.h"
 #include "toolchain/check/exact.h"
 #include "toolchain/check/globals.h"
-#include "toolchain/check/load_modules.h"
+#include "toolchain/check/library_names.h"
 #include "toolchain/check/members.h"
 
 namespace refract::check {
@@ -270,7 +270,7 @@ Expr* CheckInitialValue(Body& body, const ast::Expr& syntax,
 bool CheckFieldVisible(Body& body, const Type* type, uint32_t index,
                        Span span) {
   const Field& field = type->members.fields[index];
-  if (IsVisible(field.visibility, *type->decl->module, body.module())) {
+  if (Permits(field.visibility, *type->decl->module, body.module())) {
     return true;
   }
   body.context.Error(span, "field `{0}` of `{1}` is {2}", field.name,

@@ -7,7 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "toolchain/check/body/coerce.h"
 #include "toolchain/check/calls/pointer_members.h"
-#include "toolchain/check/load_modules.h"
+#include "toolchain/check/library_names.h"
 
 namespace refract::check {
 namespace {

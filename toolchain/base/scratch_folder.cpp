@@ -1,4 +1,4 @@
-#include "toolchain/link/scratch_folder.h"
+#include "toolchain/base/scratch_folder.h"
 
 #include <mutex>
 #include <set>
@@ -12,7 +12,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
-namespace refract::link {
+namespace refract {
 namespace {
 
 namespace fs = llvm::sys::fs;
@@ -85,7 +85,8 @@ llvm::Expected<std::unique_ptr<ScratchFolder>> ScratchFolder::CreateIn(
   while (!error && folder->path_.empty()) {
     // Only the name is a pattern: a `%` in the user's path must stay.
     llvm::SmallString<32> name;
-    fs::createUniquePath(".refract-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
+    fs::createUniquePath(".refract-tmp-%%%%%%%%%%%%", name,
+                         /*MakeAbsolute=*/false);
     llvm::SmallString<256> path = real_parent;
     llvm::sys::path::append(path, name);
     error = fs::create_directory(path, /*IgnoreExisting=*/false, fs::owner_all);
@@ -175,4 +176,4 @@ llvm::Error WriteWhole(llvm::StringRef output, llvm::StringRef bytes) {
   return (*scratch)->Publish("output", output);
 }
 
-}  // namespace refract::link
+}  // namespace refract

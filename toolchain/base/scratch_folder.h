@@ -11,7 +11,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
-namespace refract::link {
+namespace refract {
 
 /// A folder that is removed, with all it holds, when this object is destroyed
 /// or `AbandonAll` is called.
@@ -59,4 +59,4 @@ class ScratchFolder {
 /// Replaces the file `output` with `bytes`, or leaves it as it was.
 llvm::Error WriteWhole(llvm::StringRef output, llvm::StringRef bytes);
 
-}  // namespace refract::link
+}  // namespace refract

@@ -1,12 +1,12 @@
-#include "toolchain/link/scratch_folder.h"
+#include "toolchain/base/scratch_folder.h"
 
 #include <gmock/gmock.h>
 
 #include <cstdlib>
 
-#include "tests/unit/link/folder_test.h"
+#include "tests/unit/folder_test.h"
 
-namespace refract::link {
+namespace refract {
 namespace {
 
 using ::testing::ElementsAre;
@@ -50,4 +50,4 @@ TEST_F(Scratch, AbandoningRemovesAFolderInUse) {
 }
 
 }  // namespace
-}  // namespace refract::link
+}  // namespace refract

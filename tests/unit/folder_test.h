@@ -10,14 +10,14 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
-namespace refract::link {
+namespace refract {
 
 /// A test with an empty folder of its own.
 class FolderTest : public ::testing::Test {
  protected:
   void SetUp() override {
     llvm::SmallString<128> path;
-    ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("refract-link", path));
+    ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("refract-unit", path));
     folder_ = path.c_str();
   }
   void TearDown() override {
@@ -47,4 +47,4 @@ class FolderTest : public ::testing::Test {
   std::filesystem::path folder_;
 };
 
-}  // namespace refract::link
+}  // namespace refract
