@@ -14,10 +14,11 @@ from collections.abc import Iterator
 from os import cpu_count, uname
 from pathlib import Path
 from statistics import geometric_mean
-from typing import NamedTuple
 
 from large_program import generate
 from measure import BenchmarkError, Command, run, side_by_side, typical
+from rows import Row, ratio
+from shipping import Shipping
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 HOST = f"{uname().machine}-linux-musl"
@@ -28,29 +29,6 @@ LARGE_PROGRAM_LINES = 10_000
 
 # A build is over so soon that it takes more runs to give a steady figure.
 BUILD_RUNS_FACTOR = 4
-
-
-class Row(NamedTuple):
-    measure: str
-    detail: str
-    value: float
-    unit: str
-    goal: float | None = None
-
-    def is_missed(self) -> bool:
-        return self.goal is not None and self.value > self.goal
-
-    def __str__(self) -> str:
-        digits = 2 if self.unit == "×" else 1
-        goal = "" if self.goal is None else f"at most {self.goal:g} {self.unit}"
-        goal += ": **missed**" if self.is_missed() else ""
-        result = f"{self.value:.{digits}f} {self.unit}"
-        return f"| {self.measure} | {self.detail} | {result} | {goal} |"
-
-
-def ratio(measure: str, ours: float, theirs: float, goal: float | None = None) -> Row:
-    detail = f"{ours * 1000:.0f} ms against {theirs * 1000:.0f} ms"
-    return Row(measure, detail, ours / theirs, "×", goal)
 
 
 class Benchmarks:
@@ -131,6 +109,14 @@ class Benchmarks:
         detail = f"in {cost.cpu:.2f} s of CPU time"
         yield Row(measure, detail, cost.peak_bytes / 1e6, "MB", 200)
 
+    def shipping(self) -> Iterator[Row]:
+        listed = json.loads(run([self._sdk / "bin/refract", "targets", "--json"])[1])
+        if not all(target["installed"] for target in listed if target["inAll"]):
+            self.left_out.append("shipping, for want of some targets")
+            return
+        runs = self._runs * BUILD_RUNS_FACTOR
+        yield from Shipping(self._sdk, runs, self._scratch).rows()
+
 
 GROUPS = {
     "build-time": Benchmarks.build_time,
@@ -138,6 +124,7 @@ GROUPS = {
     "run-time": Benchmarks.run_time,
     "size": Benchmarks.size,
     "memory": Benchmarks.memory,
+    "shipping": Benchmarks.shipping,
 }
 
 
