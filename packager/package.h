@@ -46,9 +46,12 @@ struct Manifest {
 /// Byte strings by name. Being sorted, they are written in one order only.
 using NamedBytes = std::map<std::string, std::string, std::less<>>;
 
-// The parts that every code section has. A section may hold others.
+// The parts of a code section, which may hold others. It has its code for
+// programs with one thread, or with several, or both.
 inline constexpr llvm::StringLiteral kBitcodePart = "bitcode";
 inline constexpr llvm::StringLiteral kObjectPart = "object";
+inline constexpr llvm::StringLiteral kThreadsBitcodePart = "bitcode.threads";
+inline constexpr llvm::StringLiteral kThreadsObjectPart = "object.threads";
 /// The symbols of the functions that drop no reference, a line each.
 inline constexpr llvm::StringLiteral kSummariesPart = "summaries";
 /// Starts the name of each object or archive that was not Prismio. They are

@@ -121,6 +121,12 @@ llvm::Expected<NamedBytes> PackageReader::ReadSources() const {
   return sources;
 }
 
+bool PackageReader::HasPart(llvm::StringRef target,
+                            llvm::StringRef part) const {
+  return HasTarget(target) &&
+         table_.sections.at(target.str()).contains(part.str());
+}
+
 llvm::Expected<std::string> PackageReader::ReadPart(
     llvm::StringRef target, llvm::StringRef part) const {
   if (auto error = RequireTarget(target)) return error;

@@ -40,6 +40,7 @@ class PackageReader {
 
   /// The text of every module, by its path.
   llvm::Expected<NamedBytes> ReadSources() const;
+  bool HasPart(llvm::StringRef target, llvm::StringRef part) const;
   /// One part of the code section of exactly `target`.
   llvm::Expected<std::string> ReadPart(llvm::StringRef target,
                                        llvm::StringRef part) const;

@@ -1,23 +1,47 @@
-# The runtime of every target, twice: librefract.a with the allocator, and
-# librefract-verify.a with the ledger in its place. The goal
-# refract_runtime_<target> builds both.
+# The runtime of every target, three times:
+#
+#   librefract.a          for a program with one thread
+#   librefract-threads.a  for one that may have more; only if the target has them
+#   librefract-verify.a   for either, with the ledger in place of the allocator
+#
+# A file whose name ends in one of the descriptor's `runtime_platforms` is for that
+# platform alone. The goal refract_runtime_<target> builds them all.
 
-set(common buffer.c destroy.c failure.c main.c manual.c message.c
-    soft_float.c)
+set(common arguments.c buffer.c destroy.c failure.c main.c manual.c message.c
+    os/text.c soft_float.c tasks.c)
+# POSIX's declarations, which strict C17 would hide.
+set(flags -D_GNU_SOURCE)
 
 foreach(target IN LISTS REFRACT_TARGETS)
   refract_target_property(platforms ${target} runtime_platforms)
-  list(TRANSFORM platforms REPLACE ".+" "system_\\0.c")
+  refract_target_property(capabilities ${target} capabilities)
+  set(sources ${common})
+  foreach(platform IN LISTS platforms)
+    file(GLOB files CONFIGURE_DEPENDS system_${platform}.c os/*_${platform}.c)
+    list(APPEND sources ${files})
+  endforeach()
   refract_target_property(recipe ${target} sysroot_recipe)
   refract_target_property(cpu ${target} cpu)
   if(recipe STREQUAL "musl" AND cpu STREQUAL "x86-64")
-    list(APPEND platforms memmove_x86_64_musl.c)
+    list(APPEND sources memmove_x86_64_musl.c)
   endif()
+
   refract_target_archive(refract_runtime_${target}
-    TARGET ${target} OUTPUT librefract.a
-    SOURCES ${common} ${platforms} heap_large.c heap_lists.c)
+    TARGET ${target} OUTPUT librefract.a FLAGS ${flags}
+    SOURCES ${sources} heap_large.c heap_lists.c threads_none.c)
+
+  set(threads threads_none.c FLAGS ${flags})
+  if("threads" IN_LIST capabilities)
+    list(TRANSFORM platforms REPLACE ".+" "threads_\\0.c" OUTPUT_VARIABLE patterns)
+    file(GLOB threads ${patterns})
+    list(APPEND threads FLAGS ${flags} -DREFRACT_THREADS)
+    refract_target_archive(refract_threads_${target}
+      TARGET ${target} OUTPUT librefract-threads.a
+      SOURCES ${sources} heap_large.c heap_threads.c ${threads})
+    add_dependencies(refract_runtime_${target} refract_threads_${target})
+  endif()
   refract_target_archive(refract_ledger_${target}
     TARGET ${target} OUTPUT librefract-verify.a
-    SOURCES ${common} ${platforms} heap_ledger.c)
+    SOURCES ${sources} heap_ledger.c ${threads})
   add_dependencies(refract_runtime_${target} refract_ledger_${target})
 endforeach()

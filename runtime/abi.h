@@ -5,7 +5,7 @@
 //
 //   count  Positive: the number of references. Negative: the block is immortal.
 //          A retain is `if (count > 0) ++count`, so a count that overflows
-//          makes its block immortal.
+//          makes its block immortal. In a program with threads it is atomic.
 //   shape  How to destroy the block without knowing its type.
 //          Bit 0 clear: the block holds no reference, and this is its size
 //          class.
@@ -25,6 +25,8 @@ enum {
   kRefractSmallLimit = 512,
   kRefractLargeClass = kRefractSmallLimit + kRefractSizeStep,
   kRefractShapeHasDestroy = 1,
+  /// A count that stays negative though other threads are just changing it.
+  kRefractImmortal = -(1 << 30),
 
   /// Where the contents start in the buffer of a string, vector or view.
   kRefractBufferPrefix = 16,

@@ -34,10 +34,9 @@ static struct RefractHeader* header_of(void* items) {
 }
 
 static void release(struct RefractHeader* buffer) {
-  if (buffer->count == 1) {
+  int32_t count = refract_count_of(buffer);
+  if (count == 1 || (count > 1 && refract_add_count(buffer, -1) == 0)) {
     refract_free(buffer, buffer->shape);
-  } else if (buffer->count > 1) {
-    --buffer->count;
   }
 }
 
@@ -56,7 +55,7 @@ void* refract_resize_vec_buffer(void* items, int32_t length, int32_t capacity,
   struct RefractHeader* buffer = NULL;
   if (items == NULL) {
     buffer = refract_allocate(size);
-  } else if (header_of(items)->count == 1) {
+  } else if (refract_count_of(header_of(items)) == 1) {
     buffer = refract_reallocate(header_of(items), header_of(items)->shape, kept,
                                 size);
   } else {

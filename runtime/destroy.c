@@ -11,7 +11,7 @@ struct Deferred {
 };
 
 /// The dead blocks that wait for the outermost `refract_destroy_later`.
-static struct {
+static REFRACT_PER_THREAD struct {
   struct Deferred* entries;
   size_t count;
   size_t capacity;
@@ -60,3 +60,5 @@ void refract_destroy_later(void* block, RefractDestroy* destroy) {
   }
   deferred.is_draining = false;
 }
+
+void refract_destroy_end_thread(void) { free(deferred.entries); }

@@ -21,3 +21,6 @@ void refract_destroy_shaped(void* block, uint32_t shape, int32_t budget);
 /// the same, in which case that call does it before it returns. So no more than
 /// two budgets of frames are ever on the stack.
 void refract_destroy_later(void* block, RefractDestroy* destroy);
+
+/// Called last by a task's thread.
+void refract_destroy_end_thread(void);

@@ -5,6 +5,7 @@
 
 #include "runtime/buffer.h"
 #include "runtime/message.h"
+#include "runtime/threads.h"
 #include "runtime/words.h"
 
 enum {
@@ -48,6 +49,15 @@ static bool is_panic(enum RefractFailure failure) {
 }
 
 static void begin(enum RefractFailure failure) {
+  // Only the first of several failures is told, and ends the process.
+  static bool has_failed;
+  if (kRefractHasThreads) {
+    refract_lock(kRefractMessageLock);
+    while (has_failed) {
+      refract_sleep_on(kRefractMessageLock);
+    }
+    has_failed = true;
+  }
   if (!is_panic(failure)) {
     refract_message_text("runtime error: ");
   }
@@ -78,6 +88,9 @@ _Noreturn static void finish(enum RefractFailure failure, const char* path,
   }
   refract_message_text("\n");
   refract_message_flush();
+  if (kRefractHasThreads) {
+    refract_unlock(kRefractMessageLock);
+  }
   exit(is_panic(failure) ? kPanicStatus : kErrorStatus);
 }
 
@@ -166,6 +179,14 @@ void refract_fail_range(int64_t start, int64_t end, int32_t length,
   refract_message_text(" is out of range for a length of ");
   refract_message_signed(length);
   finish(kRefractFailRuntimeError, path, line, column);
+}
+
+void refract_fail_plainly(enum RefractFailure failure, const char* text,
+                          const char* more_text) {
+  begin(failure);
+  refract_message_text(text);
+  refract_message_text(more_text);
+  finish(failure, NULL, 0, 0);
 }
 
 void refract_fail_out_of_memory(size_t size) {

@@ -43,3 +43,7 @@ _Noreturn void refract_fail_out_of_memory(size_t size);
 
 /// Ends the process without a message.
 _Noreturn void refract_exit(int32_t status);
+
+/// For a failure that has no place in the source.
+_Noreturn void refract_fail_plainly(enum RefractFailure failure,
+                                    const char* text, const char* more_text);

@@ -1,5 +1,6 @@
-// The allocator of counted blocks. A program is linked with one of two
-// implementations: heap_lists.c, or heap_ledger.c under `--verify`.
+// The allocator of counted blocks. A program is linked with one of three
+// implementations: heap_lists.c, heap_threads.c if it may have threads, or
+// heap_ledger.c under `--verify`.
 
 #pragma once
 
@@ -7,12 +8,27 @@
 #include <stdint.h>
 
 #include "runtime/abi.h"
+#include "runtime/threads.h"
 
 /// The start of every block; abi.h describes the words.
 struct RefractHeader {
   int32_t count;
   uint32_t shape;
 };
+
+/// If this is one, all that other threads did with the block has happened.
+static inline int32_t refract_count_of(const struct RefractHeader* block) {
+  return kRefractHasThreads ? __atomic_load_n(&block->count, __ATOMIC_ACQUIRE)
+                            : block->count;
+}
+
+/// Returns the new count.
+static inline int32_t refract_add_count(struct RefractHeader* block,
+                                        int32_t change) {
+  return kRefractHasThreads
+             ? __atomic_add_fetch(&block->count, change, __ATOMIC_ACQ_REL)
+             : (block->count += change);
+}
 
 static inline uint32_t refract_size_class(size_t size) {
   return size > kRefractSmallLimit ? kRefractLargeClass : (uint32_t)size;
@@ -44,3 +60,6 @@ void refract_heap_start(void);
 /// Called when the program's `main` has returned, and so has released all that
 /// it owned. Not called when the program stops in any other way.
 void refract_heap_finish(void);
+
+/// Called last by a task's thread, to pass on what it has cached.
+void refract_heap_end_thread(void);

@@ -80,12 +80,14 @@ static bool is_filled(const unsigned char* bytes, size_t size, int value) {
 
 static void report_violation(const char* what, const void* block) {
   ++ledger.violations;
+  refract_lock(kRefractMessageLock);
   refract_message_text("aif-verify: ");
   refract_message_text(what);
   refract_message_text(" (0x");
   refract_message_unsigned((uintptr_t)block, 16);
   refract_message_text(")\n");
   refract_message_flush();
+  refract_unlock(kRefractMessageLock);
 }
 
 static void check_guard(struct Record* record) {
@@ -125,15 +127,18 @@ void* refract_allocate(size_t size) {
   if (record == NULL) {
     refract_fail_out_of_memory(size);
   }
-  record->number = ++ledger.allocated;
+
   record->size = size;
   record->mark = kLiveMark;
-  append(&ledger.live, record);
   memset(block_of(record) + size, kGuardByte, kGuardSize);
+  refract_lock(kRefractHeapLock);
+  record->number = ++ledger.allocated;
+  append(&ledger.live, record);
+  refract_unlock(kRefractHeapLock);
   return memset(block_of(record), kFreshByte, size);
 }
 
-void refract_free(void* block, uint32_t size_class) {
+static void hold_back(void* block, uint32_t size_class) {
   struct Record* record = (struct Record*)block - 1;
   if (record->mark != kLiveMark) {
     report_violation("release of a pointer that is not live", block);
@@ -152,6 +157,12 @@ void refract_free(void* block, uint32_t size_class) {
   ledger.held_back_bytes += footprint(record->size);
 }
 
+void refract_free(void* block, uint32_t size_class) {
+  refract_lock(kRefractHeapLock);
+  hold_back(block, size_class);
+  refract_unlock(kRefractHeapLock);
+}
+
 void* refract_reallocate(void* block, uint32_t size_class, size_t kept,
                          size_t size) {
   void* moved = memcpy(refract_allocate(size), block, kept);
@@ -160,22 +171,24 @@ void* refract_reallocate(void* block, uint32_t size_class, size_t kept,
 }
 
 void refract_keep(struct RefractHeader* block, RefractDestroy* destroy) {
-  if (block == NULL || block->count <= 0) {
+  if (block == NULL || refract_count_of(block) <= 0) {
     return;
   }
   struct Kept* kept = malloc(sizeof *kept);
   if (kept == NULL) {
     refract_fail_out_of_memory(sizeof *kept);
   }
-  ++block->count;
+  refract_add_count(block, 1);
+  refract_lock(kRefractHeapLock);
   *kept = (struct Kept){ledger.kept, block, destroy};
   ledger.kept = kept;
+  refract_unlock(kRefractHeapLock);
 }
 
 /// What foreign code keeps is no leak, and neither is what that refers to.
 static void release_kept(void) {
   for (struct Kept* kept = ledger.kept; kept != NULL; kept = kept->next) {
-    if (--kept->block->count != 0) {
+    if (refract_add_count(kept->block, -1) != 0) {
       continue;
     }
     if (kept->destroy != NULL) {
@@ -193,7 +206,11 @@ static void write_count(uint64_t count, const char* suffix) {
 }
 
 static void report(void) {
-  release_kept();
+  // If `main` did not return, tasks may still be using what is kept.
+  if (ledger.main_returned) {
+    release_kept();
+  }
+  refract_lock(kRefractHeapLock);
   trim_held_back(0);
   uint64_t live = 0;
   for (struct Record* record = ledger.live.next; record != &ledger.live;
@@ -206,6 +223,7 @@ static void report(void) {
     }
   }
 
+  refract_lock(kRefractMessageLock);
   // A program that stops early releases nothing, so what it holds is no leak.
   uint64_t leaked = ledger.main_returned ? live : 0;
   refract_message_text("aif-verify: ");
@@ -222,6 +240,8 @@ static void report(void) {
     write_count(live, " block(s) in use when the program stopped\n");
   }
   refract_message_flush();
+  refract_unlock(kRefractMessageLock);
+  refract_unlock(kRefractHeapLock);
 }
 
 void refract_heap_start(void) {
@@ -233,3 +253,5 @@ void refract_heap_start(void) {
 }
 
 void refract_heap_finish(void) { ledger.main_returned = true; }
+
+void refract_heap_end_thread(void) {}

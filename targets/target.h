@@ -6,8 +6,10 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace refract::targets {
@@ -58,7 +60,13 @@ struct Runner {
   std::string package;
 };
 
+// The capability that tasks need.
+inline constexpr std::string_view kThreads = "threads";
+
 struct Target {
+  bool Has(std::string_view capability) const {
+    return std::ranges::find(capabilities, capability) != capabilities.end();
+  }
   // The descriptor's file name without ".toml", such as "x86_64-linux-musl".
   std::string name;
   // Other spellings of the name: LLVM's, Rust's and Zig's.
@@ -97,7 +105,8 @@ struct Target {
   std::string sysroot;
   // What built it: a file in sysroots/recipes/, then that recipe's arguments.
   std::vector<std::string> sysroot_recipe;
-  // Which platform files make up the runtime: "posix", "windows", "wasi".
+  // Which of the runtime's files it takes: those whose names end in these
+  // words.
   std::vector<std::string> runtime_platforms;
   std::string executable_suffix;  // "", ".exe" or ".wasm"
   std::string object_suffix;      // ".o" or ".obj"

@@ -86,7 +86,8 @@ ProgramPtr Check(SourceTree& tree, const targets::Target& target,
                  const Options& options, Diagnostics& diagnostics) {
   ProgramPtr program(std::make_unique<Program>(target.pointer_bits).release());
   Context context(tree, target, options, diagnostics, *program);
-  if (!LoadModules(context)) return nullptr;
+  context.is_incomplete = !LoadModules(context);
+  if (context.is_incomplete && !options.partial) return nullptr;
   DeclareAll(context);
   ValidateDeclarations(context);
   InstantiatePlainFunctions(context);
@@ -95,6 +96,8 @@ ProgramPtr Check(SourceTree& tree, const targets::Target& target,
   for (auto [pointee, span] : context.field_pointees) {
     CheckPlainData(context, pointee, span);
   }
+  // A withheld error leaves a hole in its function's tree.
+  if (context.is_incomplete) return nullptr;
   PinBuffers(context);
   return program;
 }

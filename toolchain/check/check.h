@@ -27,6 +27,8 @@ struct Options {
   std::vector<std::string> unsafe_files;
   /// Whether an entry file without `main` is an error.
   bool require_main = true;
+  /// Whether to go on after a syntax error or a failed import.
+  bool partial = false;
 };
 
 /// Checks the entry file of `tree` with all that it imports; or, when it has no

@@ -97,6 +97,13 @@ struct Context {
   Diagnostic& Report(Severity severity, llvm::StringRef code, Span span,
                      std::string message);
 
+  /// As `Error`, for something that is missing. It is withheld if the program
+  /// `is_incomplete`, since what did not load may have it.
+  template <typename... Args>
+  Diagnostic& Missing(Span span, const char* format, const Args&... args) {
+    return is_incomplete ? repeated_ = {} : Error(span, format, args...);
+  }
+
   /// Refuses a part of Prismio that this compiler does not offer.
   void Refuse(Span span, llvm::StringRef feature);
 
@@ -107,6 +114,8 @@ struct Context {
   Program& program;
   TypeStore& types;
 
+  /// Whether text was dropped after a syntax error, or an import failed.
+  bool is_incomplete = false;
   std::map<std::string, Module*, std::less<>> modules;
   NameTable<TypeDecl> type_names;
   NameTable<Trait> trait_names;
@@ -147,7 +156,7 @@ struct Context {
   }
 
   std::set<std::tuple<FileId, uint32_t, std::string>> reported_;
-  /// Takes the notes of a diagnostic that was not raised again.
+  /// Takes the notes of a diagnostic that was not raised.
   Diagnostic repeated_;
 };
 

@@ -130,6 +130,8 @@ class Declarer {
     type.owner = owner;
     type.full_name = (owner ? owner->full_name + "." : "") + type.name.str();
     type.is_tuple = module.path == "std.tuple";
+    type.is_handle =
+        module.is_library && (type.name == "Future" || type.name == "Channel");
     if (!owner && IsBuiltinTypeName(context_, type.name)) {
       context_.Error(type.span, "`{0}` is the name of a built-in type",
                      type.name);

@@ -121,6 +121,8 @@ struct TypeDecl : Entity {
   llvm::DenseMap<llvm::StringRef, uint32_t> positions;
   bool has_payload = false;
   bool is_tuple = false;
+  /// Whether it is `Future` or `Channel`, which are copied and have no default.
+  bool is_handle = false;
   mutable unsigned instance_count = 0;
 
   bool IsCodeset() const { return enum_syntax && enum_syntax->is_codeset; }

@@ -9,18 +9,19 @@ namespace refract::check {
 namespace {
 
 constexpr auto kPrelude = std::to_array<llvm::StringLiteral>(
-    {"std.copy", "std.default", "std.display", "std.eq", "std.iter", "std.key",
-     "std.map", "std.number_text", "std.option", "std.ord", "std.pointer",
-     "std.string", "std.tuple", "std.unicode", "std.vec"});
+    {"std.channel", "std.copy", "std.default", "std.display", "std.eq",
+     "std.future", "std.iter", "std.key", "std.map", "std.number_text",
+     "std.option", "std.ord", "std.pointer", "std.string", "std.tuple",
+     "std.unicode", "std.vec"});
 
 /// Modules written as several files: `std.vec_sort` is a part of `std.vec`.
 constexpr auto kSplitModules = std::to_array<llvm::StringLiteral>(
-    {"std.map", "std.mem", "std.raw", "std.string", "std.unicode", "std.vec"});
+    {"std.json", "std.map", "std.mem", "std.process", "std.raw", "std.string",
+     "std.unicode", "std.vec"});
 
 /// Prismio's modules that this library lacks.
-constexpr auto kAbsentModules = std::to_array<llvm::StringLiteral>(
-    {"std.asm", "std.fs", "std.input", "std.json", "std.poll", "std.port",
-     "std.process", "std.syscall", "std.term", "std.time"});
+constexpr auto kAbsentModules =
+    std::to_array<llvm::StringLiteral>({"std.asm", "std.port", "std.syscall"});
 
 /// An import path without its "std.", and the modules that it gives. Printing
 /// lives in `io`, and comes with every module that Prismio gives it with.
@@ -53,6 +54,7 @@ constexpr auto kAliases = std::to_array<Alias>({
     {"fmt", "display number_text io"},
     {"fmt.display", "display io"},
     {"fmt.number", "number_text io"},
+    {"io", "io input"},
     {"io.input", "input"},
     {"io.poll", "poll"},
     {"number_text", "number_text io"},

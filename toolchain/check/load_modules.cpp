@@ -76,9 +76,11 @@ class Loader {
     } else if (!roots_.library_name.empty()) {
       LoadPackage(roots_.packages.at(roots_.library_name), Span());
     } else {
-      llvm::StringRef name = tree_.EntryName();
-      context_.program.entry =
-          LoadFile(llvm::sys::path::stem(name).str(), name, Span());
+      std::string name = tree_.EntryName();
+      std::string path = roots_.entry_module.empty()
+                             ? llvm::sys::path::stem(name).str()
+                             : roots_.entry_module;
+      context_.program.entry = LoadFile(path, name, Span());
     }
     for (llvm::StringRef path : PreludeModules()) {
       if (tree_.library().contains(path)) LoadLibrary(path);

@@ -239,13 +239,14 @@ void ReportUnknown(Context& context, llvm::StringRef what,
                    const ast::Name& name,
                    llvm::function_ref<std::vector<llvm::StringRef>()> known) {
   if (context.diagnostics.error_count() >= kErrorsWithSuggestions) {
-    context.Error(name.span, "unknown {0} `{1}`", what, name.text);
+    context.Missing(name.span, "unknown {0} `{1}`", what, name.text);
     return;
   }
   std::string module = FindInUnloadedLibrary(context, name.text);
   if (module.empty()) {
-    SuggestName(context.Error(name.span, "unknown {0} `{1}`", what, name.text),
-                name.text, known());
+    SuggestName(
+        context.Missing(name.span, "unknown {0} `{1}`", what, name.text),
+        name.text, known());
     return;
   }
   ReportUnimported(context, name, module);

@@ -123,7 +123,10 @@ class Resolver {
         return decl;
       }
     }
-    return nullptr;
+    if (path[0].text != "Task") return nullptr;
+    path = path.drop_front();
+    return *llvm::find_if(Declarations(context_.type_names, "Future"),
+                          [](const TypeDecl* decl) { return decl->is_handle; });
   }
 
   /// Follows `.Inner` and `.Item` from `type`.
@@ -226,11 +229,6 @@ class Resolver {
     }
     if (name.text == "List") {
       return Fail(name.span, "`List<T>` is now called `Vec<T>`");
-    }
-    if (llvm::is_contained<llvm::StringRef>({"Future", "Task", "Channel"},
-                                            name.text)) {
-      context_.Refuse(name.span, "tasks and channels");
-      return types_.Error();
     }
     if (HasVisible(context_.trait_names, from, name.text)) {
       context_.Error(name.span, "`{0}` is a trait, not a type", name.text)

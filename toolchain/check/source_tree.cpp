@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -21,18 +22,74 @@ static std::string BuildFileName(const PackageSources* package) {
   return package != nullptr ? package->root + "/<build>" : "<build>";
 }
 
-llvm::StringRef SourceTree::EntryName() const {
-  return path::filename(roots_.entry_path);
+/// One spelling for the names of a file, which need not exist.
+static std::string Canonical(llvm::StringRef file) {
+  llvm::SmallString<256> real;
+  if (!fs::real_path(file, real)) return real.str().str();
+  llvm::StringRef folder = path::parent_path(file);
+  if (fs::real_path(folder.empty() ? "." : folder, real)) return file.str();
+  return PathFrom(real, path::filename(file));
+}
+
+/// The folder that the paths of modules start from.
+static std::string SourceRoot(const SourceRoots& roots) {
+  std::string root = path::parent_path(roots.entry_path).str();
+  for (auto depth = llvm::count(roots.entry_module, '.'); depth > 0; --depth) {
+    llvm::StringRef last = path::filename(root);
+    bool is_named = !last.empty() && last != "." && last != "..";
+    root = is_named ? path::parent_path(root).str() : PathFrom(root, "..");
+  }
+  return root;
+}
+
+std::string SourceTree::EntryName() const {
+  if (!roots_.entry_module.empty())
+    return Slashed(roots_.entry_module) + ".psm";
+  return path::filename(roots_.entry_path).str();
+}
+
+llvm::Error SourceTree::PutEntryInLibrary() {
+  llvm::Expected<std::string> text = Read(roots_.entry_path);
+  if (!text) return llvm::createFileError(roots_.entry_path, text.takeError());
+  roots_.library_name = kStandardRoot;
+  roots_.standard_library[roots_.entry_module] = std::move(*text);
+  return llvm::Error::success();
+}
+
+const Overlay* SourceTree::OverlayOf(llvm::StringRef full) const {
+  for (const Overlay& overlay : llvm::reverse(roots_.overlays)) {
+    if (Canonical(overlay.path) == Canonical(full)) return &overlay;
+  }
+  return nullptr;
+}
+
+llvm::Expected<std::string> SourceTree::Read(llvm::StringRef full) {
+  const Overlay* overlay = OverlayOf(full);
+  if (overlay == nullptr) return ReadSourceFile(full);
+  used_overlays_.insert(overlay);
+  return overlay->text;
+}
+
+std::vector<std::string> SourceTree::UnusedOverlays() const {
+  std::vector<std::string> paths;
+  for (const Overlay& overlay : roots_.overlays) {
+    if (!used_overlays_.contains(OverlayOf(overlay.path)))
+      paths.push_back(overlay.path);
+  }
+  return paths;
 }
 
 std::string SourceTree::Consult(llvm::StringRef relative) const {
-  std::string full = PathFrom(path::parent_path(roots_.entry_path), relative);
+  bool is_entry = !roots_.entry_module.empty() && relative == EntryName();
+  std::string full =
+      is_entry ? roots_.entry_path : PathFrom(SourceRoot(roots_), relative);
   if (roots_.inputs != nullptr) roots_.inputs->Add(full);
   return full;
 }
 
 bool SourceTree::IsFile(llvm::StringRef relative) const {
-  return fs::is_regular_file(Consult(relative));
+  std::string full = Consult(relative);
+  return fs::is_regular_file(full) || OverlayOf(full) != nullptr;
 }
 
 bool SourceTree::IsFolder(llvm::StringRef relative) const {
@@ -62,14 +119,15 @@ llvm::Expected<const ParsedFile&> SourceTree::LoadFile(
   if (auto it = files_.find(key); it != files_.end()) return it->second;
 
   std::string full = Consult(relative);
-  llvm::Expected<std::string> text = ReadSourceFile(full);
+  llvm::Expected<std::string> text = Read(full);
   if (!text) return text.takeError();
   return Parse(key, full, relative.str(), std::move(*text));
 }
 
 const ParsedFile& SourceTree::LoadLibraryModule(llvm::StringRef module) {
   std::string name = Slashed(module) + ".psm";
-  return ParseOnce(name, name, library().find(module)->second);
+  return ParseOnce(module == roots_.entry_module ? roots_.entry_path : name,
+                   name, library().find(module)->second);
 }
 
 const ParsedFile& SourceTree::LoadPackageModule(const PackageSources& package,
@@ -78,6 +136,13 @@ const ParsedFile& SourceTree::LoadPackageModule(const PackageSources& package,
   std::string shown = name;
   if (!package.folder.empty()) {
     shown = PathFrom(package.folder, llvm::StringRef(name).split('/').second);
+  }
+  if (const Overlay* overlay =
+          package.folder.empty() ? nullptr : OverlayOf(shown)) {
+    std::unique_lock lock(mutex_);
+    used_overlays_.insert(overlay);
+    lock.unlock();
+    return ParseOnce(shown, name, overlay->text);
   }
   return ParseOnce(shown, name, package.modules.find(module)->second);
 }

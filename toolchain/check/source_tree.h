@@ -48,9 +48,18 @@ struct PackageSources {
   bool is_prebuilt = false;
 };
 
+/// Text that stands in for a file, as an editor's unsaved buffer does.
+struct Overlay {
+  std::string path;
+  std::string text;
+};
+
 struct SourceRoots {
   /// A program's entry file, beside which its imports are found.
   std::string entry_path;
+  /// If not empty, the entry file is the module with this path, and imports are
+  /// found from that path's root.
+  std::string entry_module;
   /// Or else the root of the library to compile: `std`, or one of `packages`.
   std::string library_name;
   LibrarySources standard_library;
@@ -62,6 +71,7 @@ struct SourceRoots {
   std::function<llvm::Expected<std::string>()> build_module;
   /// If not null, it gains every path that is consulted.
   InputLog* inputs = nullptr;
+  std::vector<Overlay> overlays;
 };
 
 struct ParsedFile {
@@ -75,12 +85,16 @@ class SourceTree {
   SourceTree(SourceManager& sources, SourceRoots roots)
       : sources_(sources), roots_(std::move(roots)) {}
 
+  /// Makes the entry file a module of `std`, all of which is then compiled.
+  /// Call it before anything is loaded.
+  llvm::Error PutEntryInLibrary();
+
   const SourceManager& sources() const { return sources_; }
   const SourceRoots& roots() const { return roots_; }
   const LibrarySources& library() const { return roots_.standard_library; }
 
   /// The entry file's path from the source root.
-  llvm::StringRef EntryName() const;
+  std::string EntryName() const;
   /// Whether `relative`, a path from the source root, is a file or a folder.
   bool IsFile(llvm::StringRef relative) const;
   bool IsFolder(llvm::StringRef relative) const;
@@ -98,10 +112,16 @@ class SourceTree {
   llvm::Expected<const ParsedFile&> LoadBuild(const PackageSources* package);
   /// Whether a module of `package` has imported its `build`.
   bool UsesBuild(const PackageSources& package);
+  /// The paths of the overlays that nothing has read.
+  std::vector<std::string> UnusedOverlays() const;
   /// The signatures of builtins.def, as a file.
   const ParsedFile& LoadBuiltins();
 
  private:
+  /// The last that was given for the file at `full`, or null.
+  const Overlay* OverlayOf(llvm::StringRef full) const;
+  /// The file's text, or that of its overlay.
+  llvm::Expected<std::string> Read(llvm::StringRef full);
   /// Logs the path too.
   std::string Consult(llvm::StringRef relative) const;
   /// The file is known by `stable_path`, and is parsed only the first time.
@@ -111,9 +131,10 @@ class SourceTree {
                           std::string stable_path, std::string text);
 
   SourceManager& sources_;
-  const SourceRoots roots_;
+  SourceRoots roots_;
   std::mutex mutex_;
   std::map<std::string, ParsedFile> files_;
+  std::set<const Overlay*> used_overlays_;
 };
 
 /// The text of a source file, which must be a regular one within the limit.

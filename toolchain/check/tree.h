@@ -56,6 +56,8 @@ struct Variable {
   /// Whether an address was taken from it, so that it must live to the end of
   /// its block rather than to its last use.
   bool is_pinned = false;
+  /// Of a pinned variable: what runs on every path that leaves its block.
+  const Expr* on_exit = nullptr;
   /// In a closure, the field of the closure that this stands for.
   std::optional<uint32_t> capture;
 };

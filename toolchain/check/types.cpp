@@ -154,10 +154,11 @@ bool Type::IsScalar() const {
 bool Type::IsMoveOnly() const {
   switch (kind) {
     case TypeKind::kString:
-    case TypeKind::kStruct:
     case TypeKind::kVec:
     case TypeKind::kClosure:
       return true;
+    case TypeKind::kStruct:
+      return !decl->is_handle;
     case TypeKind::kEnum:
       return decl->has_payload;
     case TypeKind::kOptional:

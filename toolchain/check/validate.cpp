@@ -42,7 +42,6 @@ void ValidateProperty(Context& context, const Function& function) {
 void ValidateMarkers(Context& context, const Function& function) {
   const ast::Markers& markers = function.syntax->markers;
   const ast::Placement& placement = markers.placement;
-  if (markers.is_async) context.Refuse(function.span, "`async` functions");
   if (markers.is_tracked && !function.module->is_library) {
     context.Refuse(function.span, "`tracked` functions");
   }

@@ -94,8 +94,8 @@ class Conformance {
  private:
   void ReportMissing(llvm::StringRef what, const ast::Name& name) {
     context_
-        .Error(span_, "this impl of `{0}` lacks the {1} `{2}`", trait_.name,
-               what, name.text)
+        .Missing(span_, "this impl of `{0}` lacks the {1} `{2}`", trait_.name,
+                 what, name.text)
         .Note(name.span, "the trait declares it here");
   }
 

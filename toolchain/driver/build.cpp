@@ -42,7 +42,8 @@ class TargetBuild {
   /// Null after an error, or if the product needs no more than checking.
   llvm::Expected<std::unique_ptr<mir::Module>> RunFrontEnd();
   llvm::Error RunBackEnd(const mir::Module& module);
-  llvm::Error Link(const mir::Module& module, llvm::StringRef object);
+  llvm::Error Link(const mir::Module& module, llvm::StringRef object,
+                   bool threads);
 
   const BuildConfig& config_;
   const targets::Target& target_;
@@ -126,19 +127,22 @@ llvm::Expected<std::unique_ptr<mir::Module>> TargetBuild::RunFrontEnd() {
 }
 
 llvm::Error TargetBuild::RunBackEnd(const mir::Module& module) {
+  lower::Options options = config_.lower;
+  options.threads = libraries_.NeedsThreads(module, target_, used_);
   std::vector<std::string> bitcode;
   if (config_.lower.level != lower::OptLevel::kO0) {
-    if (auto error = libraries_.ReadBitcode(target_, used_).moveInto(bitcode)) {
+    if (auto error = libraries_.ReadBitcode(target_, used_, options.threads)
+                         .moveInto(bitcode)) {
       return error;
     }
   }
-  auto compiled = lower::CompileProgram(module, tree_.sources(), target_,
-                                        bitcode, config_.lower);
+  auto compiled =
+      lower::CompileProgram(module, tree_.sources(), target_, bitcode, options);
   if (!compiled) return compiled.takeError();
   timings_.EndBackEnd(compiled->times);
 
   if (config_.product == Product::kProgram) {
-    return Link(module, compiled->bytes);
+    return Link(module, compiled->bytes, options.threads);
   }
   if (config_.product == Product::kIrFile) {
     return WriteWhole(link_options_.output, compiled->bytes);
@@ -147,9 +151,9 @@ llvm::Error TargetBuild::RunBackEnd(const mir::Module& module) {
   return llvm::Error::success();
 }
 
-llvm::Error TargetBuild::Link(const mir::Module& module,
-                              llvm::StringRef object) {
-  auto linked = libraries_.ReadForLink(target_, used_);
+llvm::Error TargetBuild::Link(const mir::Module& module, llvm::StringRef object,
+                              bool threads) {
+  auto linked = libraries_.ReadForLink(target_, used_, threads);
   if (!linked) return linked.takeError();
   linked->native_code.insert(linked->native_code.begin(), config_.native);
   std::vector<std::string> natives;
@@ -161,6 +165,9 @@ llvm::Error TargetBuild::Link(const mir::Module& module,
   if (diagnostics_.HasErrors()) return llvm::Error::success();
 
   link::Options options = link_options_;
+  // The ledger serves any number of threads.
+  if (threads && !config_.lower.verify)
+    options.runtime_archive = sdk_.RuntimeArchive(target_, Runtime::kThreads);
   llvm::append_range(options.user_arguments, linked->link_arguments);
   link::Link(module,
              {.program = object,
@@ -178,12 +185,18 @@ llvm::Expected<std::vector<bool>> BuildTargets(const BuildConfig& config,
   if (!standard) return standard.takeError();
   const Libraries libraries(&*standard, config.dependencies, config.inputs);
   check::SourceRoots roots = {.entry_path = config.entry,
+                              .entry_module = config.entry_module,
                               .build_module = config.build_module,
-                              .inputs = config.inputs};
+                              .inputs = config.inputs,
+                              .overlays = config.overlays};
   if (auto error = libraries.ReadSources(roots, session.diagnostics()))
     return error;
   auto tree =
       std::make_unique<check::SourceTree>(session.sources(), std::move(roots));
+  if (llvm::StringRef(config.entry_module).split('.').first ==
+      check::kStandardRoot) {
+    if (auto error = tree->PutEntryInLibrary()) return error;
+  }
   session.timings().EndPhase("start");
 
   std::vector<const targets::Target*> targets;
@@ -199,6 +212,12 @@ llvm::Expected<std::vector<bool>> BuildTargets(const BuildConfig& config,
           Report(kBuildFailed, std::move(error), log.diagnostics);
         }
       });
+  for (const std::string& path : tree->UnusedOverlays()) {
+    session.diagnostics().Warning(
+        kUnusedOverlay, {},
+        "the program does not read `{0}`, so its overlay was not checked",
+        path);
+  }
   // Freeing the syntax trees would take time, and the compiler's deep stack.
   llvm::BuryPointer(std::move(tree));
   return succeeded;

@@ -19,6 +19,7 @@ inline constexpr llvm::StringLiteral kBadArgument = "P1050";
 inline constexpr llvm::StringLiteral kStepFailed = "P1059";
 /// A name that is none of a manifest's targets.
 inline constexpr llvm::StringLiteral kUnknownArtifact = "P1080";
+inline constexpr llvm::StringLiteral kUnusedOverlay = "P1075";
 
 /// Raises `error`, which must be a failure, with no position.
 inline Diagnostic& Report(llvm::StringRef code, llvm::Error error,

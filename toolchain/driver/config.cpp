@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "packager/names.h"
@@ -114,6 +115,35 @@ llvm::Expected<project::Requirement> RequirementOf(llvm::StringRef word) {
   return requirement;
 }
 
+std::string ResolveModule(const Request& request, Diagnostics& diagnostics) {
+  if (!request.module) return "";
+  if (llvm::any_of(llvm::split(*request.module, '.'), [](llvm::StringRef word) {
+        return word.empty() || word.contains('/');
+      })) {
+    diagnostics
+        .Error(kBadArgument, {}, "`{0}` is not the path of a module",
+               *request.module)
+        .Note({}, "write it as an import does, such as `shop.cart`");
+  }
+  return *request.module;
+}
+
+std::vector<check::Overlay> ReadOverlays(const Request& request,
+                                         Diagnostics& diagnostics) {
+  std::vector<check::Overlay> overlays;
+  for (size_t at = 0; at < request.overlays.size(); at += 2) {
+    const std::string& source = request.overlays[at + 1];
+    if (auto text = check::ReadSourceFile(source)) {
+      overlays.push_back({request.overlays[at], std::move(*text)});
+    } else {
+      diagnostics.Error(kUnreadableSource, {},
+                        "cannot read the overlay `{0}`: {1}", source,
+                        toString(text.takeError()));
+    }
+  }
+  return overlays;
+}
+
 std::string ResolveSysroot(llvm::StringRef given, Diagnostics& diagnostics) {
   llvm::SmallString<256> absolute;
   if (fs::real_path(given, absolute) || !fs::is_directory(absolute)) {
@@ -195,6 +225,8 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
                                                              : OptLevel::kO3);
   BuildConfig config = {
       .entry = request.input,
+      .entry_module = ResolveModule(request, diagnostics),
+      .overlays = ReadOverlays(request, diagnostics),
       .product = product,
       .dump = request.dump,
       .native = request.native,
@@ -203,7 +235,8 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
             return project::FindBuildModule(folder);
           },
       .check = {.allow_unsafe_modules = request.allow_unsafe_modules,
-                .require_main = product == Product::kProgram},
+                .require_main = product == Product::kProgram,
+                .partial = request.partial},
       .mir = {.overflow_checks = request.overflow_checks,
               .debug_info = request.debug_info,
               .check_only = product == Product::kNothing,
@@ -221,7 +254,8 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
         .name = ProgramName(request),
         .output = ChooseOutput(request, *target, default_folder, several),
         .sysroot = sdk.Sysroot(*target),
-        .runtime_archive = sdk.RuntimeArchive(*target, request.verify),
+        .runtime_archive = sdk.RuntimeArchive(
+            *target, request.verify ? Runtime::kVerify : Runtime::kPlain),
         .user_sysroot = request.sysroot
                             ? ResolveSysroot(*request.sysroot, diagnostics)
                             : "",

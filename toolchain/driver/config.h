@@ -42,6 +42,9 @@ struct TargetConfig {
 
 struct BuildConfig {
   std::string entry;
+  /// As in `check::SourceRoots`.
+  std::string entry_module;
+  std::vector<check::Overlay> overlays;
   Product product = Product::kNothing;
   std::optional<Phase> dump;
   /// At least one, and none twice. A dump has exactly one.

@@ -147,23 +147,40 @@ llvm::Expected<llvm::StringSet<>> Libraries::ReadSummaries(
   return harmless;
 }
 
+bool Libraries::NeedsThreads(const mir::Module& module,
+                             const targets::Target& target,
+                             llvm::ArrayRef<std::string> used) const {
+  auto needs_them = [&](const PackageReader* file) {
+    return file->HasTarget(target.name) &&
+           !file->HasPart(target.name, packager::kObjectPart);
+  };
+  return target.Has(targets::kThreads) &&
+         (module.has_callbacks || llvm::any_of(Prebuilt(used), needs_them));
+}
+
 llvm::Expected<std::vector<std::string>> Libraries::ReadBitcode(
-    const targets::Target& target, llvm::ArrayRef<std::string> used) const {
+    const targets::Target& target, llvm::ArrayRef<std::string> used,
+    bool threads) const {
   std::vector<std::string> bitcode;
   for (const PackageReader* file : Prebuilt(used)) {
-    if (auto error = file->ReadPart(target.name, packager::kBitcodePart)
-                         .moveInto(bitcode.emplace_back()))
+    if (auto error =
+            file->ReadPart(target.name, threads ? packager::kThreadsBitcodePart
+                                                : packager::kBitcodePart)
+                .moveInto(bitcode.emplace_back()))
       return error;
   }
   return bitcode;
 }
 
 llvm::Expected<LinkedLibraries> Libraries::ReadForLink(
-    const targets::Target& target, llvm::ArrayRef<std::string> used) const {
+    const targets::Target& target, llvm::ArrayRef<std::string> used,
+    bool threads) const {
   LinkedLibraries linked;
   for (const PackageReader* file : Prebuilt(used)) {
-    if (auto error = file->ReadPart(target.name, packager::kObjectPart)
-                         .moveInto(linked.objects.emplace_back()))
+    if (auto error =
+            file->ReadPart(target.name, threads ? packager::kThreadsObjectPart
+                                                : packager::kObjectPart)
+                .moveInto(linked.objects.emplace_back()))
       return error;
   }
   for (const Package* package : llvm::reverse(packages_)) {

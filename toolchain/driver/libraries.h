@@ -17,6 +17,7 @@
 #include "packager/reader.h"
 #include "targets/target.h"
 #include "toolchain/check/source_tree.h"
+#include "toolchain/mir/mir.h"
 #include "toolchain/project/package_graph.h"
 
 namespace refract::driver {
@@ -53,11 +54,17 @@ class Libraries {
   /// For `mir::Options::harmless`.
   llvm::Expected<llvm::StringSet<>> ReadSummaries(
       const targets::Target& target, llvm::ArrayRef<std::string> used) const;
+  /// Whether `module`, or prebuilt code that it uses, may run on several
+  /// threads.
+  bool NeedsThreads(const mir::Module& module, const targets::Target& target,
+                    llvm::ArrayRef<std::string> used) const;
   /// In the order of `lower::LibraryBitcode`.
   llvm::Expected<std::vector<std::string>> ReadBitcode(
-      const targets::Target& target, llvm::ArrayRef<std::string> used) const;
-  llvm::Expected<LinkedLibraries> ReadForLink(
-      const targets::Target& target, llvm::ArrayRef<std::string> used) const;
+      const targets::Target& target, llvm::ArrayRef<std::string> used,
+      bool threads) const;
+  llvm::Expected<LinkedLibraries> ReadForLink(const targets::Target& target,
+                                              llvm::ArrayRef<std::string> used,
+                                              bool threads) const;
 
   /// How a package that is compiled against these records them.
   std::vector<packager::Dependency> Record() const;

@@ -30,6 +30,7 @@ defvar any = !listconcat(compiling, project, packaging,
 
 class Section<string title> : OptionGroup<title>, HelpText<title>;
 def CodeSection : Section<"Code">;
+def EditorSection : Section<"For editors">;
 def InputSection : Section<"C and libraries">;
 def InsightSection : Section<"Insight">;
 def OutputSection : Section<"Output">;
@@ -106,6 +107,14 @@ defm Dump : Valued<"dump", "PHASE", [kForBuild, kForCheck], InsightSection,
 def Timings : Switch<"timings", !listconcat(compiling, project, packaging)>,
     Group<InsightSection>, HelpText<"Report how long each phase took">;
 
+def Overlay : MultiArg<["--"], "overlay", 2>, MetaVarName<"FILE TEXT">,
+    Visibility<[kForCheck]>, Group<EditorSection>,
+    HelpText<"Read the file TEXT wherever FILE would be read">;
+defm Module : Valued<"module", "NAME", [kForCheck], EditorSection,
+    "Check the file as the module with this import path">;
+def Partial : Switch<"partial", [kForCheck]>, Group<EditorSection>,
+    HelpText<"After a syntax error or a failed import, check what did parse">;
+
 defm PackageName : Valued<"name", "NAME", [kForPackageCreate], ShippingSection,
     "The new package's name">;
 // For any other command, this prints Refract's own version.
@@ -145,10 +154,7 @@ def FastFloat : Refused<"fast-float">;
 def Freestanding : Refused<"freestanding">;
 def Jit : Refused<"jit">;
 def NoRedZone : Refused<"no-red-zone">;
-def Partial : Refused<"partial">;
 defm CodeModel : RefusedValued<"code-model">;
 defm Complete : RefusedValued<"complete">;
 defm EmitIndex : RefusedValued<"emit-index">;
-defm Module : RefusedValued<"module">;
-defm Overlay : RefusedValued<"overlay">;
 defm TargetFeatures : RefusedValued<"target-features">;

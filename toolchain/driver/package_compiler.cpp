@@ -47,6 +47,8 @@ class PackageCompiler {
  private:
   llvm::Error ReadInputs();
   llvm::Error CompileModules(TargetLog& log, NamedBytes& section);
+  llvm::Error Lower(const mir::Module& module, llvm::ArrayRef<std::string> used,
+                    bool threads, TargetLog& log, NamedBytes& section);
   void CompileNativeCode(TargetLog& log, NamedBytes& section);
   /// Adds what only parsing shows.
   void DescribeModules();
@@ -144,18 +146,32 @@ llvm::Error PackageCompiler::CompileModules(TargetLog& log,
   log.timings.EndPhase("mir");
   if (module == nullptr) return llvm::Error::success();
 
-  auto bitcode = libraries_.ReadBitcode(target, used);
+  section[packager::kSummariesPart.str()] = SummariesOf(*module);
+  if (!libraries_.NeedsThreads(*module, target, used)) {
+    if (auto error = Lower(*module, used, /*threads=*/false, log, section))
+      return error;
+  }
+  if (!target.Has(targets::kThreads)) return llvm::Error::success();
+  return Lower(*module, used, /*threads=*/true, log, section);
+}
+
+llvm::Error PackageCompiler::Lower(const mir::Module& module,
+                                   llvm::ArrayRef<std::string> used,
+                                   bool threads, TargetLog& log,
+                                   NamedBytes& section) {
+  auto bitcode = libraries_.ReadBitcode(*log.target, used, threads);
   if (!bitcode) return bitcode.takeError();
   // Every program carries some of `std`, so its size matters too.
   const auto level =
       standard_ == nullptr ? lower::OptLevel::kO2 : lower::OptLevel::kO3;
-  auto compiled =
-      lower::CompileLibrary(*module, tree_->sources(), target, *bitcode, level);
+  auto compiled = lower::CompileLibrary(module, tree_->sources(), *log.target,
+                                        *bitcode, level, threads);
   if (!compiled) return compiled.takeError();
   log.timings.EndBackEnd(compiled->times);
-  section = {{packager::kBitcodePart.str(), std::move(compiled->bitcode)},
-             {packager::kObjectPart.str(), std::move(compiled->object)},
-             {packager::kSummariesPart.str(), SummariesOf(*module)}};
+  section[(threads ? packager::kThreadsBitcodePart : packager::kBitcodePart)
+              .str()] = std::move(compiled->bitcode);
+  section[(threads ? packager::kThreadsObjectPart : packager::kObjectPart)
+              .str()] = std::move(compiled->object);
   return llvm::Error::success();
 }
 

@@ -239,6 +239,9 @@ void RequestReader::ReadOptions() {
   request_.native = {.sources = ReadTexts(kOptNative),
                      .flags = ReadTexts(kOptNativeFlag)};
   request_.packages = ReadTexts(kOptPackage);
+  request_.module = ReadText(kOptModule);
+  request_.overlays = ReadTexts(kOptOverlay);
+  request_.partial = arguments_.hasArg(kOptPartial);
   request_.archive = arguments_.hasArg(kOptArchive);
   request_.release = arguments_.hasArg(kOptRelease);
   request_.update_lock = arguments_.hasArg(kOptUpdateLock);

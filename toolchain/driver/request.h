@@ -76,11 +76,15 @@ struct Request {
   std::optional<std::string> public_key;
   std::optional<std::string> from;
   std::optional<std::string> compression_level;
+  std::optional<std::string> module;
   std::optional<lower::OptLevel> level;
   std::optional<Phase> dump;
   cc::NativeCode native;
   std::vector<std::string> link_arguments;
   std::vector<std::string> packages;
+  /// Pairs of words: a file, and the file to read in its place.
+  std::vector<std::string> overlays;
+  bool partial = false;
   bool archive = false;
   bool release = false;
   bool update_lock = false;

@@ -1,6 +1,9 @@
 #include "toolchain/driver/sdk.h"
 
+#include <array>
+
 #include "installer/layout.h"
+#include "llvm/ADT/STLForwardCompat.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -76,9 +79,10 @@ std::string Sdk::Sysroot(const targets::Target& target) const {
 }
 
 std::string Sdk::RuntimeArchive(const targets::Target& target,
-                                bool verify) const {
-  return root_ + "/lib/" + target.name +
-         (verify ? "/librefract-verify.a" : "/librefract.a");
+                                Runtime runtime) const {
+  constexpr std::array kSuffixes = {"", "-threads", "-verify"};
+  return root_ + "/lib/" + target.name + "/librefract" +
+         kSuffixes[llvm::to_underlying(runtime)] + ".a";
 }
 
 llvm::Expected<packager::PackageReader> Sdk::OpenLibrary() const {
@@ -101,8 +105,8 @@ llvm::Error Sdk::RequireInstalled(
     const targets::Target& target,
     const packager::PackageReader& library) const {
   for (const std::string& path :
-       {Sysroot(target), RuntimeArchive(target, /*verify=*/false),
-        RuntimeArchive(target, /*verify=*/true)}) {
+       {Sysroot(target), RuntimeArchive(target, Runtime::kPlain),
+        RuntimeArchive(target, Runtime::kVerify)}) {
     if (!llvm::sys::fs::exists(path)) {
       return llvm::createStringError("the target `" + target.name +
                                      "` is not installed: `" + path +

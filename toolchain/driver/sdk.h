@@ -22,6 +22,9 @@ llvm::StringRef Version();
 /// Changes whenever prebuilt code stops fitting newly compiled code.
 inline constexpr uint32_t kAbiVersion = 1;
 
+/// The builds of the runtime; runtime/CMakeLists.txt describes them.
+enum class Runtime : uint8_t { kPlain, kThreads, kVerify };
+
 /// Every path that it gives is absolute.
 class Sdk {
  public:
@@ -51,7 +54,8 @@ class Sdk {
   static llvm::StringRef DefaultTarget();
 
   std::string Sysroot(const targets::Target& target) const;
-  std::string RuntimeArchive(const targets::Target& target, bool verify) const;
+  std::string RuntimeArchive(const targets::Target& target,
+                             Runtime runtime) const;
 
   std::string LibraryPath() const { return root_ + "/lib/std.plib"; }
   /// Opens `std.plib`, which must have been made by this version.

@@ -73,18 +73,29 @@ Value StringAdopt(Builder& ir, llvm::Value* bytes, llvm::Value* length) {
 }
 
 llvm::Value* StringClaim(Builder& ir, const Value& string, llvm::Value* count) {
-  auto claim = [&] {
+  auto claim = [&]() -> llvm::Value* {
     llvm::Value* buffer = ir.StringBuffer(string);
     Place mark = MarkOf(ir, buffer, kStringUsedOffset);
-    llvm::Value* used = ir.LoadWord(ir.getInt32Ty(), mark);
     llvm::Value* capacity =
         ir.LoadWord(ir.getInt32Ty(), MarkOf(ir, buffer, kStringCapacityOffset));
     llvm::Value* end =
         ir.CreateAdd(ir.StringOffset(string), ir.StringLength(string));
-    llvm::Value* fits =
-        ir.CreateAnd(ir.CreateICmpEQ(end, used),
-                     ir.CreateICmpSLE(count, ir.CreateSub(capacity, used)));
-    ir.If(fits, [&] { ir.StoreWord(ir.CreateAdd(end, count), mark); });
+    llvm::Value* has_room =
+        ir.CreateICmpSLE(count, ir.CreateSub(capacity, end));
+    llvm::Value* new_end = ir.CreateAdd(end, count);
+    if (ir.unit().options.threads) {
+      auto exchange = [&] {
+        constexpr auto kRelaxed = llvm::AtomicOrdering::Monotonic;
+        return ir.CreateExtractValue(
+            ir.CreateAtomicCmpXchg(mark.address, end, new_end,
+                                   llvm::MaybeAlign(), kRelaxed, kRelaxed),
+            1);
+      };
+      return ir.Choose(has_room, exchange, [&] { return ir.getFalse(); });
+    }
+    llvm::Value* fits = ir.CreateAnd(
+        ir.CreateICmpEQ(end, ir.LoadWord(ir.getInt32Ty(), mark)), has_room);
+    ir.If(fits, [&] { ir.StoreWord(new_end, mark); });
     return fits;
   };
   return ir.Choose(ir.HasBuffer(string), claim, [&] { return ir.getFalse(); });
@@ -268,6 +279,8 @@ Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
 
     case Builtin::kStructData:
       return {FieldsOf(ir, args[0])};
+    case Builtin::kClosureCode:
+      llvm_unreachable("the checker makes it a constant");
     case Builtin::kIsCounted:
       return {ir.CreateIsNotNull(BlockOf(args[0]))};
     case Builtin::kKeep:

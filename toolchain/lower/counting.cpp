@@ -40,10 +40,31 @@ bool IsInterior(const mir::Field& field) {
   return field.embedded || field.type->kind == TypeKind::kArray;
 }
 
+/// With threads, a count of one means that all which others did has happened.
+llvm::Value* LoadCount(Builder& ir, llvm::Value* block,
+                       llvm::AtomicOrdering ordering) {
+  Place count = ir.CountOf(block);
+  if (ir.unit().options.threads) count.ordering = ordering;
+  return ir.LoadWord(ir.getInt32Ty(), count);
+}
+
+/// Gives the count as it was.
+llvm::Value* AddAtomically(Builder& ir, llvm::Value* block, int32_t change,
+                           llvm::AtomicOrdering ordering) {
+  return ir.CreateAtomicRMW(
+      llvm::AtomicRMWInst::Add, block,
+      llvm::ConstantInt::getSigned(ir.getInt32Ty(), change), llvm::MaybeAlign(),
+      ordering);
+}
+
 void CountUp(Builder& ir, llvm::Value* block) {
-  llvm::Value* count = ir.LoadWord(ir.getInt32Ty(), ir.CountOf(block));
+  llvm::Value* count = LoadCount(ir, block, llvm::AtomicOrdering::Monotonic);
   ir.If(ir.CreateICmpSGT(count, ir.getInt32(0)), [&] {
-    ir.StoreWord(ir.CreateAdd(count, ir.getInt32(1)), ir.CountOf(block));
+    if (ir.unit().options.threads) {
+      AddAtomically(ir, block, 1, llvm::AtomicOrdering::Monotonic);
+    } else {
+      ir.StoreWord(ir.CreateAdd(count, ir.getInt32(1)), ir.CountOf(block));
+    }
   });
 }
 
@@ -232,11 +253,23 @@ void Counting::CountDown(Builder& ir, llvm::Value* block,
                          llvm::function_ref<void()> destroy) {
   llvm::BasicBlock* done = ir.NewBlock();
   llvm::Value* one = ir.getInt32(1);
-  llvm::Value* count = ir.LoadWord(ir.getInt32Ty(), ir.CountOf(block));
-  ir.If(ir.CreateICmpSGT(count, one), [&] {
-    ir.StoreWord(ir.CreateNSWSub(count, one), ir.CountOf(block));
-    ir.CreateBr(done);
-  });
+  llvm::Value* seen = LoadCount(ir, block, llvm::AtomicOrdering::Acquire);
+  llvm::Value* is_shared = ir.CreateICmpSGT(seen, one);
+  llvm::Value* count = seen;
+  if (unit_.options.threads) {
+    count = ir.Choose(
+        is_shared,
+        [&] {
+          return AddAtomically(ir, block, -1,
+                               llvm::AtomicOrdering::AcquireRelease);
+        },
+        [&] { return seen; });
+  } else {
+    ir.If(is_shared, [&] {
+      ir.StoreWord(ir.CreateNSWSub(count, one), ir.CountOf(block));
+      ir.CreateBr(done);
+    });
+  }
   ir.If(ir.CreateICmpEQ(count, one), destroy);
   ir.CreateBr(done);
   ir.SetInsertPoint(done);

@@ -85,7 +85,7 @@ llvm::Expected<CompiledProgram> CompileProgram(const mir::Module& module,
   compiled.times.lower = job.Lap();
 
   job.Optimize();
-  if (options.level != OptLevel::kO0 && !options.verify) {
+  if (options.level != OptLevel::kO0 && !options.verify && !options.threads) {
     InlineFreeLists(job.module());
   }
   compiled.times.optimize = job.Lap();
@@ -101,9 +101,9 @@ llvm::Expected<CompiledLibrary> CompileLibrary(const mir::Module& module,
                                                const SourceManager& sources,
                                                const targets::Target& target,
                                                LibraryBitcode libraries,
-                                               OptLevel level) {
+                                               OptLevel level, bool threads) {
   CompiledLibrary compiled;
-  Job job(target, {.level = level});
+  Job job(target, {.level = level, .threads = threads});
   if (auto error = job.Lower(module, sources, libraries)) {
     return error;
   }

@@ -1,8 +1,7 @@
 // The back end: turns MIR into an object file for one target.
 //
 // The object of a program is linked with those of its libraries and with
-// the runtime, <sdk>/lib/<target>/librefract.a, or librefract-verify.a
-// for `--verify`. The runtime has C's `main`.
+// one of the runtimes in <sdk>/lib/<target>, which has C's `main`.
 //
 // Both functions keep all their state to themselves, so several threads may
 // call them at once.
@@ -38,6 +37,8 @@ struct Options {
   /// Whether the program is linked with the ledger, which must then see every
   /// allocation.
   bool verify = false;
+  /// Whether the program may have several threads, so that counts are atomic.
+  bool threads = false;
   /// An LLVM processor name, "native", or empty for the target's baseline. An
   /// unknown name is an error.
   std::string cpu;
@@ -81,6 +82,6 @@ llvm::Expected<CompiledLibrary> CompileLibrary(const mir::Module& module,
                                                const SourceManager& sources,
                                                const targets::Target& target,
                                                LibraryBitcode libraries,
-                                               OptLevel level);
+                                               OptLevel level, bool threads);
 
 }  // namespace refract::lower

@@ -153,6 +153,9 @@ bool Web::AdmitUse(llvm::Use& use, int64_t offset) {
     return AdmitWrite(user, use, offset);
   }
   bookkeeping_.push_back(user);
+  if (isa<llvm::AtomicRMWInst>(user)) {
+    return offset == 0 && user->getType()->isIntegerTy(32);
+  }
   return Calls(user, Runtime::kFree) || Calls(user, Runtime::kDestroyShaped);
 }
 
@@ -229,6 +232,10 @@ void Web::Unbox() {
     ReplaceLoad(load);
   }
   for (Instruction* instruction : bookkeeping_) {
+    if (isa<llvm::AtomicRMWInst>(instruction)) {
+      instruction->replaceAllUsesWith(
+          llvm::Constant::getAllOnesValue(instruction->getType()));
+    }
     instruction->eraseFromParent();
   }
   // All that is left of a phi is whether it is null, so any address will do.

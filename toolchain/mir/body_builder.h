@@ -155,6 +155,8 @@ class BodyBuilder {
   size_t loop_count_ = 0;
   /// The variables in scope that must live to the end of their block.
   std::vector<LocalId> kept_;
+  /// What runs when the block of one of those is left.
+  llvm::DenseMap<LocalId, const check::Expr*> exits_;
   /// Variables that live from the entry to every return.
   std::vector<LocalId> holders_;
 };

@@ -73,6 +73,7 @@ void BodyBuilder::Name(const check::Variable& variable, LocalId local) {
   if (info.type->is_counted && (variable.is_pinned || is_shown)) {
     kept_.push_back(local);
   }
+  if (variable.on_exit) exits_[local] = variable.on_exit;
 }
 
 LocalId BodyBuilder::LocalOf(const check::Variable& variable) {
@@ -90,6 +91,9 @@ void BodyBuilder::Mark(Op mark, const check::Variable& variable, Span span) {
 }
 
 void BodyBuilder::KeepAlive(size_t first) {
+  for (size_t next = kept_.size(); next > first; --next) {
+    Value(exits_.lookup(kept_[next - 1]));
+  }
   if (first < kept_.size()) {
     emit_.Effect(Op::kKeepAlive, Operands(kept_).drop_front(first));
   }

@@ -24,14 +24,14 @@ Hazards::Hazards(const Module& module) : nodes_(kForeignCode + 1) {
     nodes_[kAnyMethod].changes = kEverything;
     nodes_[kForeignCode].changes = kEverything;
   }
+  // While a callback waits in foreign code, another thread may do anything.
+  if (module.has_callbacks) nodes_[kForeignCode].changes = kEverything;
   for (const MethodTable& table : module.method_tables) {
     for (const Function* method : table) {
       nodes_[node_ids_.at(method)].callers.push_back(kAnyMethod);
     }
   }
 
-  // Foreign code reaches the program's objects by calling what it exports,
-  // or has the address of.
   for (const Function& function : module.functions) {
     NodeId id = node_ids_.at(&function);
     if (function.linkage == Linkage::kForeign) {
@@ -40,9 +40,6 @@ Hazards::Hazards(const Module& module) : nodes_(kForeignCode + 1) {
       SummariseImported(module, function);
     } else {
       Summarise(function);
-    }
-    if (function.is_callback) {
-      nodes_[id].callers.push_back(kForeignCode);
     }
   }
   Propagate();

@@ -431,6 +431,9 @@ struct Module {
   /// Whether it is a program, and has no prebuilt code but the standard
   /// library.
   bool is_whole_program = true;
+  /// Whether some function `is_callback`. Such a one may run on another thread,
+  /// as a task's does.
+  bool has_callbacks = false;
   std::deque<Type> types;
   std::deque<Constant> constants;
   std::deque<Global> globals;

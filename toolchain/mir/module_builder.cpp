@@ -101,7 +101,7 @@ const Function& ModuleBuilder::CallbackFor(const check::Instance& instance) {
       })) {
     function = &CallbackAdapter(*function);
   }
-  function->is_callback = true;
+  function->is_callback = module_.has_callbacks = true;
   if (instance.markers.placement.is_export && !is_imported) {
     function->linkage = Linkage::kExported;
     function->symbol = instance.function->name;
@@ -165,9 +165,16 @@ void ModuleBuilder::DefineEntry(const Function& main) {
   CallPackages(emit, kStartSuffix);
   StartGlobals(emit);
   LocalId status = emit.Call(main, {});
+  if (status == kNoLocal) status = emit.Zero(types_.Int());
+  if (module_.has_callbacks || !module_.is_whole_program) {
+    Function& leave = NewFunction("refract_leave_tasks", types_.Void());
+    leave.linkage = Linkage::kForeign;
+    leave.params = {{.type = types_.Int()}};
+    emit.Call(leave, status);
+  }
   FinishGlobals(emit);
   CallPackages(emit, kFinishSuffix);
-  emit.Return(status == kNoLocal ? emit.Zero(types_.Int()) : status);
+  emit.Return(status);
 }
 
 void ModuleBuilder::DefineStartAndFinish() {

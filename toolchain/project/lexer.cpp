@@ -69,7 +69,7 @@ void Lexer::CheckErrorLimit() {
 void Lexer::SkipBlanksAndComments() {
   while (true) {
     if (Peek() == '#' || (Peek() == '/' && Peek(1) == '/')) {
-      while (at_ < text_.size() && Peek() != '\n') ++at_;
+      while (!AtLineEnd()) ++at_;
     } else if (llvm::isSpace(Peek())) {
       ++at_;
     } else {

@@ -89,7 +89,7 @@ TEST_F(CompileTest, LibraryLeavesTheAllocatorReplaceable) {
   std::string object =
       llvm::cantFail(CompileLibrary(source_, sources_,
                                     TargetNamed("x86_64-linux-musl"), {},
-                                    OptLevel::kO2))
+                                    OptLevel::kO2, /*threads=*/false))
           .object;
   EXPECT_THAT(object, HasSubstr("refract_allocate"));
   EXPECT_THAT(object, Not(HasSubstr("refract_heap")));

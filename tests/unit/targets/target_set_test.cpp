@@ -129,7 +129,8 @@ TEST_F(Descriptor, ReplacesValuesAndAppendsToLists) {
   EXPECT_EQ(target.name, "new");
   EXPECT_EQ(target.cpu, "znver3");
   EXPECT_EQ(target.errno_again, 11);
-  EXPECT_THAT(target.runtime_platforms, ElementsAre("posix", "extra"));
+  EXPECT_THAT(target.runtime_platforms,
+              ElementsAre("posix", "unix", "linux", "extra"));
 }
 
 TEST_F(Descriptor, RefusesUnknownKeys) {

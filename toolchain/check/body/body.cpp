@@ -95,6 +95,11 @@ Variable* Body::Capture(Variable* variable, Span span) {
   capture->is_read_only = variable->is_read_only;
   capture->views_frame = variable->views_frame;
   capture->capture = fields.size();
+  // To a `spawn { }`, it is a borrowed parameter.
+  if (instance.markers.is_async) {
+    capture->is_mut = false;
+    capture->ownership = Ownership::kBorrowed;
+  }
   fields.push_back({variable->name, variable->type});
   captured_values_.push_back(Store(outer_->Read(variable, span)));
   return captures_[variable] = capture;

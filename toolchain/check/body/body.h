@@ -106,6 +106,9 @@ class Body {
   const NestedFunctions* nested = nullptr;
   std::vector<Loop> loops;
   std::vector<OpenReturn> open_returns;
+  /// Stands for the innermost `scope`. It is pinned once a task is started
+  /// there.
+  Variable* task_scope = nullptr;
 
  private:
   Variable* Capture(Variable* variable, Span span);

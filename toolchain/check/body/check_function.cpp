@@ -43,8 +43,8 @@ void CheckEnd(Body& body, const Expr* block) {
   } else if (!instance.result->Is(TypeKind::kVoid) &&
              !instance.result->IsError()) {
     body.context
-        .Error(instance.span, "`{0}` does not return a value on every path",
-               instance.name)
+        .Missing(instance.span, "`{0}` does not return a value on every path",
+                 instance.name)
         .Note({block->span.file, block->span.end - 1, block->span.end},
               "it can reach its end, where `{0}` is expected",
               NameOf(instance.result));
@@ -66,13 +66,14 @@ void CheckOpaqueResult(Body& body, const ast::ImplType& syntax) {
   }
 }
 
-Instance& NewClosureInstance(Body& outer, const ast::ClosureExpr& syntax) {
+Instance& NewClosureInstance(Body& outer, ast::List<ast::Param> params,
+                             Span span) {
   Context& context = outer.context;
   Instance& instance = context.program.instances.emplace_back(
       Instance{.function = outer.instance.function,
                .name = outer.instance.name + ".closure",
                .symbol = outer.NewInnerSymbol(),
-               .span = syntax.span,
+               .span = span,
                .scope = outer.instance.scope,
                .caller = outer.instance.caller,
                .call_span = outer.instance.call_span,
@@ -81,8 +82,8 @@ Instance& NewClosureInstance(Body& outer, const ast::ClosureExpr& syntax) {
   type->members.progress = Progress::kDone;
   type->members.call = &instance;
   instance.params.push_back(
-      NewParam(context, instance, {.name = {.span = syntax.span}}, type));
-  for (const ast::Param& param : syntax.params) {
+      NewParam(context, instance, {.name = {.span = span}}, type));
+  for (const ast::Param& param : params) {
     instance.params.push_back(
         NewParam(context, instance, param,
                  ResolveParamType(context, outer.scope, param)));
@@ -111,37 +112,43 @@ void CheckFunctionBody(Context& context, Instance& instance) {
 }
 
 Expr* CheckClosure(Body& body, const ast::ClosureExpr& syntax) {
-  Context& context = body.context;
-  if (!body.instance.function) {
-    return body.Fail(syntax.span, "a closure can only stand in a function");
-  }
   if (llvm::any_of(syntax.params,
                    [](const ast::Param& param) { return param.is_pack; })) {
     return body.Fail(syntax.span, "a closure cannot have a pack");
   }
+  return MakeClosure(
+      body, syntax.params, syntax.span, [&](Body& inner) -> Expr* {
+        if (syntax.block)
+          return CheckBlock(inner, *syntax.block, /*gives_last=*/true);
+        return inner.make.Block(CheckLastValue(inner, *syntax.value), nullptr,
+                                syntax.span);
+      });
+}
+
+Expr* MakeClosure(Body& body, ast::List<ast::Param> params, Span span,
+                  llvm::function_ref<Expr*(Body& inner)> check_block) {
+  Context& context = body.context;
+  if (!body.instance.function) {
+    return body.Fail(span, "a closure can only stand in a function");
+  }
   size_t errors = context.diagnostics.error_count();
-  ValidateParamNames(context, body.module(), syntax.params);
-  Instance& instance = NewClosureInstance(body, syntax);
+  ValidateParamNames(context, body.module(), params);
+  Instance& instance = NewClosureInstance(body, params, span);
 
   Body inner(context, instance, &body);
   for (Variable* param : llvm::drop_begin(instance.params))
     inner.Declare(param);
-  Expr* block = syntax.block
-                    ? CheckBlock(inner, *syntax.block, /*gives_last=*/true)
-                    : inner.make.Block(CheckLastValue(inner, *syntax.value),
-                                       nullptr, syntax.span);
+  Expr* block = check_block(inner);
   InferResult(inner);
   CheckEnd(inner, block);
   instance.progress = Progress::kDone;
-  if (context.diagnostics.error_count() != errors) {
-    return body.make.Error(syntax.span);
-  }
+  if (context.diagnostics.error_count() != errors) return body.make.Error(span);
   instance.body = block;
 
   auto fields =
       llvm::to_vector(llvm::seq<uint32_t>(inner.captured_values().size()));
   return body.make.Struct(instance.params.front()->type, fields,
-                          inner.captured_values(), syntax.span);
+                          inner.captured_values(), span);
 }
 
 }  // namespace refract::check

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "toolchain/check/context.h"
 
 namespace refract::check {
@@ -13,5 +14,9 @@ class Body;
 void CheckFunctionBody(Context& context, Instance& instance);
 
 Expr* CheckClosure(Body& body, const ast::ClosureExpr& syntax);
+
+/// A closure whose block `check_block` gives. Its result is inferred.
+Expr* MakeClosure(Body& body, ast::List<ast::Param> params, Span span,
+                  llvm::function_ref<Expr*(Body& inner)> check_block);
 
 }  // namespace refract::check

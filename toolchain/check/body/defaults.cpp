@@ -54,7 +54,7 @@ class ZeroMaker {
       case TypeKind::kArray:
         return BuildArray(type);
       case TypeKind::kStruct:
-        return BuildStruct(type);
+        return type->decl->is_handle ? Zero() : BuildStruct(type);
       case TypeKind::kEnum: {
         const Members& members = MembersOf(body_.context, type);
         if (!with_enums_ || !type->IsPlainEnum() || members.variants.empty()) {

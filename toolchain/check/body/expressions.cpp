@@ -15,6 +15,7 @@
 #include "toolchain/check/body/places.h"
 #include "toolchain/check/body/pointers.h"
 #include "toolchain/check/body/strings.h"
+#include "toolchain/check/body/tasks.h"
 #include "toolchain/check/calls/apply.h"
 #include "toolchain/check/calls/calls.h"
 #include "toolchain/check/constants.h"
@@ -243,8 +244,7 @@ Expr* CheckExpr(Body& body, const ast::Expr& syntax, const Type* hint) {
     case Kind::kMatch:
       return CheckMatchValue(body, cast<ast::MatchExpr>(syntax), hint);
     case Kind::kTask:
-      body.context.Refuse(span, "tasks");
-      return body.make.Error(span);
+      return CheckTask(body, cast<ast::TaskExpr>(syntax));
   }
   llvm_unreachable("a number is checked as a literal");
 }
@@ -296,8 +296,8 @@ Expr* LengthOfArray(Body& body, Expr* array) {
 Expr* ReportNoMember(Body& body, const Path& path, const ast::Name& name) {
   const ast::EnumDecl* as_enum = path.decl ? path.decl->enum_syntax : nullptr;
   if (!as_enum) {
-    Diagnostic& error = body.context.Error(name.span, "`{0}` has no `{1}`",
-                                           path.Name(), name.text);
+    Diagnostic& error = body.context.Missing(name.span, "`{0}` has no `{1}`",
+                                             path.Name(), name.text);
     if (path.type && !path.decl) {
       std::string module = FindInUnloadedLibrary(body.context, name.text);
       if (!module.empty()) SuggestImport(error, module);
@@ -308,8 +308,8 @@ Expr* ReportNoMember(Body& body, const Path& path, const ast::Name& name) {
   for (const ast::Variant& variant : as_enum->variants) {
     known.push_back(variant.name.text);
   }
-  SuggestName(body.context.Error(name.span, "`{0}` has no variant `{1}`",
-                                 path.Name(), name.text),
+  SuggestName(body.context.Missing(name.span, "`{0}` has no variant `{1}`",
+                                   path.Name(), name.text),
               name.text, known);
   return body.make.Error(name.span);
 }

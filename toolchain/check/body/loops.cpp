@@ -241,6 +241,15 @@ Expr* WalkIterator(Body& body, const ast::ForStmt& syntax, Expr* source,
   return loop.CloseWhile({.test = has_next}, *syntax.body);
 }
 
+Expr* WalkChannel(Body& body, const ast::ForStmt& syntax, Expr* channel) {
+  Span span = syntax.source->span;
+  OpenLoop loop(body, syntax.label, syntax.span);
+  Expr* has_message = CallLibrary(body, "lockMessage", channel, span);
+  BindNames(loop, syntax, RefusePair(body, syntax, channel->type),
+            CallLibrary(body, "takeLockedMessage", channel, span));
+  return loop.CloseWhile({.test = has_message}, *syntax.body);
+}
+
 Expr* WalkCollection(Body& body, const ast::ForStmt& syntax,
                      Statements& before) {
   Expr* source = ViewOf(body, CheckValue(body, *syntax.source));
@@ -248,6 +257,9 @@ Expr* WalkCollection(Body& body, const ast::ForStmt& syntax,
   if (type->Is(TypeKind::kString) || type->Is(TypeKind::kVec) ||
       type->Is(TypeKind::kSlice) || type->Is(TypeKind::kView)) {
     return WalkSequence(body, syntax, body.Hold(source, before));
+  }
+  if (IsLibraryType(type, "Channel")) {
+    return WalkChannel(body, syntax, body.Hold(source, before));
   }
   if (IsLibraryType(type, "HashMap") || IsLibraryType(type, "HashSet")) {
     return WalkKeys(body, syntax, body.Hold(source, before));

@@ -11,6 +11,7 @@
 #include "toolchain/check/body/patterns.h"
 #include "toolchain/check/body/places.h"
 #include "toolchain/check/body/returns.h"
+#include "toolchain/check/body/tasks.h"
 #include "toolchain/check/constants.h"
 #include "toolchain/check/instances.h"
 #include "toolchain/check/resolve_type.h"
@@ -149,7 +150,7 @@ Expr* CheckAction(Body& body, const ast::Stmt& syntax) {
     case Kind::kReturn:
       return CheckReturn(body, cast<ast::ReturnStmt>(syntax));
     case Kind::kScope:
-      return CheckInnerBlock(body, *cast<ast::ScopeStmt>(syntax).body);
+      return CheckScope(body, cast<ast::ScopeStmt>(syntax));
     case Kind::kPlatform: {
       const auto& platform = cast<ast::PlatformStmt>(syntax);
       return platform.system == body.context.target.system

@@ -4,6 +4,7 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include "toolchain/check/body/coerce.h"
 #include "toolchain/check/body/places.h"
+#include "toolchain/check/body/tasks.h"
 #include "toolchain/check/calls/foreign.h"
 #include "toolchain/check/calls/raw_queries.h"
 #include "toolchain/check/resolve_type.h"
@@ -15,6 +16,8 @@ bool CheckCallForm(Body& body, const Function& function, const CallSite& site) {
   if (!site.has_receiver || site.is_property == function.syntax->is_property) {
     return true;
   }
+  // Prismio's manual and its library disagree about `Stream.isOpen`.
+  if (function.module->is_library && function.name == "isOpen") return true;
   ReportCallForm(body, site);
   return false;
 }
@@ -56,6 +59,13 @@ TypeList BuiltinTypes(Context& context, const Match& match) {
 Expr* ApplyBuiltin(Body& body, const Match& match, CallSite& site) {
   const Function& function = *match.function;
   TypeList types = BuiltinTypes(body.context, match);
+  if (function.builtin == Builtin::kClosureCode) {
+    if (!types.front()->Is(TypeKind::kClosure))
+      return body.Fail(site.span, "`{0}` is not a closure", types.front());
+    auto* address = body.make.New<AddressExpr>(types.back(), site.span);
+    address->function = types.front()->members.call;
+    return address;
+  }
   Statements args;
   for (auto [arg, type, param] :
        llvm::zip(site.args, types, function.syntax->params)) {
@@ -82,24 +92,33 @@ Expr* ApplyMatch(Body& body, const Match& match, CallSite& site) {
 
   Statements args;
   for (auto [arg, param] : llvm::zip(site.args, callee->params)) {
-    args.push_back(Pass(body, arg, param->type, param->mode));
+    bool is_copied = IsCopiedMessage(body.context, function, param->type);
+    args.push_back(Pass(body, arg, param->type,
+                        is_copied ? ast::ParamMode::kBorrow : param->mode));
   }
   if (callee->kind == InstanceKind::kForeign) {
     for (Argument& extra : llvm::drop_begin(site.args, args.size())) {
       args.push_back(ValueOf(body, extra));
     }
-    return CallForeign(body, *callee, args, site.span);
+    return TimeCall(body, site, /*is_async=*/false, args,
+                    [&](Body& caller, llvm::ArrayRef<Expr*> values) {
+                      return CallForeign(caller, *callee, values, site.span);
+                    });
   }
   CheckUniqueArguments(body, function, args);
   if (site.has_receiver && !callee->result->IsMoveOnly()) {
     ReachInPlace(body, args.front());
   }
-  CallExpr* call = body.make.Call(*callee, args, site.span);
-  call->is_accessor = site.is_property;
-  if (call->flow == Flow::kLeaves) {
-    call->flow = FlowAfterStop(body.context, function);
-  }
-  return call;
+  return TimeCall(body, site, callee->markers.is_async, args,
+                  [&](Body& caller, llvm::ArrayRef<Expr*> values) {
+                    CallExpr* call =
+                        caller.make.Call(*callee, values, site.span);
+                    call->is_accessor = site.is_property;
+                    if (call->flow == Flow::kLeaves) {
+                      call->flow = FlowAfterStop(body.context, function);
+                    }
+                    return call;
+                  });
 }
 
 bool CheckCount(Body& body, const CallSite& site, size_t count) {
@@ -187,7 +206,10 @@ Expr* CallClosure(Body& body, CallSite& site) {
   for (auto [arg, param] : llvm::zip(site.args, callee.params)) {
     args.push_back(Pass(body, arg, param->type, param->mode));
   }
-  return body.make.Call(callee, args, site.span);
+  return TimeCall(body, site, /*is_async=*/false, args,
+                  [&](Body& caller, llvm::ArrayRef<Expr*> values) {
+                    return caller.make.Call(callee, values, site.span);
+                  });
 }
 
 }  // namespace refract::check

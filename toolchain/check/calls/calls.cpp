@@ -128,8 +128,9 @@ Expr* CallInModules(Body& body, const Path& path, const ast::Expr& callee,
     site.type_args.clear();
     return CallOnType(body, *type, site);
   }
-  return body.Fail(site.name.span, "the module `{0}` has no function `{1}`",
-                   path.Name(), site.name.text);
+  body.context.Missing(site.name.span, "the module `{0}` has no function `{1}`",
+                       path.Name(), site.name.text);
+  return body.make.Error(site.span);
 }
 
 /// Whether the call means `Type.new`: no function of that name takes it.
@@ -228,8 +229,13 @@ Expr* CallWithLength(Body& body, const Candidates& candidates, CallSite& site) {
 }  // namespace
 
 Expr* CheckCall(Body& body, const ast::CallExpr& syntax, const Type* hint) {
-  CallSite site = {
-      .name = {"call", syntax.callee->span}, .span = syntax.span, .hint = hint};
+  CallSite site = {.hint = hint};
+  return CheckCall(body, syntax, site);
+}
+
+Expr* CheckCall(Body& body, const ast::CallExpr& syntax, CallSite& site) {
+  site.name = {"call", syntax.callee->span};
+  site.span = syntax.span;
   AddArguments(body, syntax.args, site.args);
   if (const auto* name = llvm::dyn_cast<ast::NameExpr>(syntax.callee)) {
     return CallName(body, *name, site);

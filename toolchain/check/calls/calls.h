@@ -9,6 +9,8 @@
 namespace refract::check {
 
 Expr* CheckCall(Body& body, const ast::CallExpr& syntax, const Type* hint);
+/// The same, for a `site` that has only its hint and its timing.
+Expr* CheckCall(Body& body, const ast::CallExpr& syntax, CallSite& site);
 
 /// Calls the method or reads the property of the first argument.
 Expr* CallMethod(Body& body, CallSite& site);

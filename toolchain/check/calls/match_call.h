@@ -11,6 +11,16 @@
 
 namespace refract::check {
 
+/// When a call runs.
+enum class Timing : uint8_t {
+  /// At once, unless the function is `async`.
+  kAsDeclared,
+  /// At once, under `await` or `join`.
+  kNow,
+  /// When its future is started, under `spawn`.
+  kLater,
+};
+
 /// A call as it is written, apart from which functions it may mean.
 struct CallSite {
   ast::Name name;
@@ -26,6 +36,9 @@ struct CallSite {
   bool has_receiver = false;
   /// Whether it is written `x.name`, without brackets.
   bool is_property = false;
+  Timing timing = Timing::kAsDeclared;
+  /// Set once the call is made, if `timing` has had its effect.
+  bool is_timed = false;
 };
 
 /// Why a function does not take a call.

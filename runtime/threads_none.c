@@ -1,0 +1,16 @@
+// A program with one thread.
+
+#include "runtime/failure.h"
+#include "runtime/threads.h"
+
+void refract_lock(int32_t lock) { (void)lock; }
+
+void refract_unlock(int32_t lock) { (void)lock; }
+
+void refract_sleep_on(int32_t lock) {
+  (void)lock;
+  refract_fail_plainly(kRefractFailRuntimeError,
+                       "the program's only thread is waiting for ever", "");
+}
+
+void refract_wake(int32_t lock) { (void)lock; }

@@ -1,0 +1,33 @@
+#include <pthread.h>
+#include <string.h>
+
+#include "runtime/threads.h"
+
+enum { kStackBytes = 8 * 1024 * 1024, kCacheLineBytes = 64 };
+
+static struct {
+  _Alignas(kCacheLineBytes) pthread_mutex_t mutex;
+  pthread_cond_t change;
+} locks[] = {[0 ... kRefractLockCount - 1] = {PTHREAD_MUTEX_INITIALIZER,
+                                              PTHREAD_COND_INITIALIZER}};
+
+void refract_lock(int32_t lock) { pthread_mutex_lock(&locks[lock].mutex); }
+
+void refract_unlock(int32_t lock) { pthread_mutex_unlock(&locks[lock].mutex); }
+
+void refract_sleep_on(int32_t lock) {
+  pthread_cond_wait(&locks[lock].change, &locks[lock].mutex);
+}
+
+void refract_wake(int32_t lock) { pthread_cond_broadcast(&locks[lock].change); }
+
+const char* refract_start_thread(void* (*work)(void*), void* argument) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_t thread;
+  int error = pthread_create(&thread, &attributes, work, argument);
+  pthread_attr_destroy(&attributes);
+  return error != 0 ? strerror(error) : NULL;
+}

@@ -1,0 +1,55 @@
+#include <errno.h>
+#include <process.h>
+#include <stdlib.h>
+#include <string.h>
+#include <windows.h>
+
+#include "runtime/os/text.h"
+#include "runtime/threads.h"
+
+enum { kStackBytes = 8 * 1024 * 1024, kCacheLineBytes = 64 };
+
+/// Both kinds start as zeros.
+static struct {
+  _Alignas(kCacheLineBytes) SRWLOCK mutex;
+  CONDITION_VARIABLE change;
+} locks[kRefractLockCount];
+
+void refract_lock(int32_t lock) { AcquireSRWLockExclusive(&locks[lock].mutex); }
+
+void refract_unlock(int32_t lock) {
+  ReleaseSRWLockExclusive(&locks[lock].mutex);
+}
+
+void refract_sleep_on(int32_t lock) {
+  SleepConditionVariableSRW(&locks[lock].change, &locks[lock].mutex, INFINITE,
+                            0);
+}
+
+void refract_wake(int32_t lock) {
+  WakeAllConditionVariable(&locks[lock].change);
+}
+
+struct Start {
+  void* (*work)(void*);
+  void* argument;
+};
+
+static unsigned run(void* pointer) {
+  struct Start start = *(struct Start*)pointer;
+  free(pointer);
+  start.work(start.argument);
+  return 0;
+}
+
+const char* refract_start_thread(void* (*work)(void*), void* argument) {
+  struct Start* start = refract_malloc(sizeof *start);
+  *start = (struct Start){work, argument};
+  uintptr_t thread = _beginthreadex(NULL, kStackBytes, run, start,
+                                    STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+  if (thread == 0) {
+    return strerror(errno);
+  }
+  CloseHandle((HANDLE)thread);  // NOLINT(performance-no-int-to-ptr)
+  return NULL;
+}
