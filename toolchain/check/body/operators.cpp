@@ -138,8 +138,13 @@ Expr* CheckNoneTest(Body& body, const ast::BinaryExpr& syntax,
   return syntax.op == BinaryOp::kEqual ? body.make.Not(is_some) : is_some;
 }
 
+/// An operator's result may become an optional, but its operand must not.
+const Type* OperandHint(const Type* hint) {
+  return hint ? hint->WithoutOptional() : nullptr;
+}
+
 Expr* CheckShift(Body& body, const ast::BinaryExpr& syntax, const Type* hint) {
-  bool has_type = hint && hint->WithoutOptional()->Is(TypeKind::kInt);
+  bool has_type = hint && hint->Is(TypeKind::kInt);
   Expr* count = nullptr;
   if (!has_type &&
       OpennessOf(body.context, *syntax.left) == Openness::kInteger) {
@@ -182,6 +187,7 @@ Expr* CheckSum(Body& body, const ast::BinaryExpr& last, const Type* hint) {
 }  // namespace
 
 Expr* CheckUnary(Body& body, const ast::UnaryExpr& syntax, const Type* hint) {
+  hint = OperandHint(hint);
   Expr* operand = ReadThrough(body, CheckValue(body, *syntax.operand, hint));
   const Type* type = operand->type;
   if (type->IsError()) return operand;
@@ -205,8 +211,8 @@ Expr* CheckBinary(Body& body, const ast::BinaryExpr& syntax, const Type* hint) {
   Context& context = body.context;
   BinaryOp op = syntax.op;
   if (op == BinaryOp::kCoalesce) return CheckCoalesce(body, syntax);
+  hint = IsComparison(op) ? nullptr : OperandHint(hint);
   if (IsShift(op)) return CheckShift(body, syntax, hint);
-  if (IsComparison(op)) hint = nullptr;
 
   const ast::Expr* first = syntax.left;
   const ast::Expr* second = syntax.right;
