@@ -58,6 +58,13 @@ bool HasCall(const Expr* expr) {
               : llvm::isa<CallExpr>(expr);
 }
 
+/// Whether `value` is an empty Vec, as a field that a literal leaves out may
+/// be.
+bool IsEmptyVec(const Expr* value) {
+  const auto* call = llvm::dyn_cast<BuiltinExpr>(value);
+  return call && call->builtin == Builtin::kVecNew;
+}
+
 /// The parts of a literal, or nothing if `value` is not one.
 std::optional<Exprs> PartsOf(Expr* value) {
   if (auto* literal = llvm::dyn_cast<StructExpr>(value)) return literal->values;
@@ -109,6 +116,7 @@ Expr* FoldStatic(Body& body, Expr* value) {
   }
   if (std::optional<Exprs> parts = PartsOf(value)) {
     for (Expr*& part : *parts) {
+      if (IsEmptyVec(part)) continue;
       part = FoldStatic(body, part);
       if (part->type->IsError()) return part;
     }

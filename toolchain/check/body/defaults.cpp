@@ -1,6 +1,7 @@
 #include "toolchain/check/body/defaults.h"
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
@@ -17,8 +18,8 @@ namespace {
 
 class ZeroMaker {
  public:
-  ZeroMaker(Body& body, Span span, bool with_enums)
-      : body_(body), make_(body.make), span_(span), with_enums_(with_enums) {}
+  ZeroMaker(Body& body, Span span, bool is_left_out)
+      : body_(body), make_(body.make), span_(span), is_left_out_(is_left_out) {}
 
   /// Null if `type` has none.
   Expr* Make(const Type* type) {
@@ -55,17 +56,13 @@ class ZeroMaker {
         return BuildArray(type);
       case TypeKind::kStruct:
         return type->decl->is_handle ? Zero() : BuildStruct(type);
-      case TypeKind::kEnum: {
-        const Members& members = MembersOf(body_.context, type);
-        if (!with_enums_ || !type->IsPlainEnum() || members.variants.empty()) {
-          return {};
-        }
-        return {make_.Scalar(type, members.variants.front().number, span_)};
-      }
+      case TypeKind::kEnum:
+        return is_left_out_ ? BuildEnum(type) : Zero();
+      case TypeKind::kSlice:
+        return is_left_out_ ? BuildSlice(type) : Zero();
       case TypeKind::kPtr:
         return {type->IsTypedPointer() ? nullptr : make_.Zero(type, span_)};
       case TypeKind::kVoid:
-      case TypeKind::kSlice:
       case TypeKind::kView:
       case TypeKind::kDyn:
       case TypeKind::kClosure:
@@ -75,17 +72,50 @@ class ZeroMaker {
     }
   }
 
-  Zero BuildStruct(const Type* type) {
+  struct Zeros {
     Statements values;
     uint64_t parts = 1;
-    for (const Field& field : MembersOf(body_.context, type).fields) {
+  };
+
+  std::optional<Zeros> OfEach(llvm::ArrayRef<Field> fields) {
+    Zeros zeros;
+    for (const Field& field : fields) {
       Zero zero = Of(field.type);
-      if (!zero.value) return {};
-      values.push_back(zero.value);
-      parts = llvm::SaturatingAdd(parts, zero.parts);
+      if (!zero.value) return std::nullopt;
+      zeros.values.push_back(zero.value);
+      zeros.parts = llvm::SaturatingAdd(zeros.parts, zero.parts);
     }
-    auto fields = llvm::to_vector(llvm::seq<uint32_t>(values.size()));
-    return {make_.Struct(type, fields, values, span_), parts};
+    return zeros;
+  }
+
+  Zero BuildStruct(const Type* type) {
+    std::optional<Zeros> zeros = OfEach(MembersOf(body_.context, type).fields);
+    if (!zeros) return {};
+    auto fields = llvm::to_vector(llvm::seq<uint32_t>(zeros->values.size()));
+    return {make_.Struct(type, fields, zeros->values, span_), zeros->parts};
+  }
+
+  /// The first variant that can be made of zeros, so not one that holds `type`.
+  Zero BuildEnum(const Type* type) {
+    const Members& members = MembersOf(body_.context, type);
+    for (auto [index, variant] : llvm::enumerate(members.variants)) {
+      if (type->IsPlainEnum())
+        return {make_.Scalar(type, variant.number, span_)};
+      if (std::optional<Zeros> zeros = OfEach(variant.fields)) {
+        return {make_.Op(Operation::kVariant, type, zeros->values, span_,
+                         static_cast<uint32_t>(index)),
+                zeros->parts};
+      }
+    }
+    return {};
+  }
+
+  Zero BuildSlice(const Type* type) {
+    const Type* vec = body_.types.Container(TypeKind::kVec, type->element());
+    return {make_.Op(Operation::kSlice, type,
+                     {MakeVec(body_, vec, {}, span_), make_.Int(0, span_),
+                      make_.Int(0, span_)},
+                     span_)};
   }
 
   Zero BuildArray(const Type* type) {
@@ -107,19 +137,19 @@ class ZeroMaker {
   Body& body_;
   TreeBuilder& make_;
   Span span_;
-  bool with_enums_;
+  bool is_left_out_;
   llvm::DenseMap<const Type*, Zero> made_;
 };
 
 }  // namespace
 
 Expr* MakeDefault(Body& body, const Type* type, Span span) {
-  Expr* value = ZeroMaker(body, span, /*with_enums=*/false).Make(type);
+  Expr* value = ZeroMaker(body, span, /*is_left_out=*/false).Make(type);
   return value ? value : body.Fail(span, "`{0}` has no `default`", type);
 }
 
 Expr* FindZero(Body& body, const Type* type, Span span) {
-  return ZeroMaker(body, span, /*with_enums=*/true).Make(type);
+  return ZeroMaker(body, span, /*is_left_out=*/true).Make(type);
 }
 
 bool StartsEmpty(const Type* type) {

@@ -10,7 +10,7 @@ namespace refract::check {
 Expr* MakeDefault(Body& body, const Type* type, Span span);
 
 /// The value of a field that a literal leaves out, or null if `type` has none.
-/// Unlike `default`, it may hold a plain enum's first variant.
+/// Unlike `default`, it may hold an enum or a slice.
 Expr* FindZero(Body& body, const Type* type, Span span);
 
 /// Whether a variable of `type` needs no initialiser to be an empty collection.
