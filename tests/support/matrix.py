@@ -5,6 +5,7 @@ CTest runs this as it starts, so a new program needs no configuring, and neither
 does REFRACT_FULL_MATRIX=1.
 """
 
+import itertools
 import os
 import sys
 import zlib
@@ -23,7 +24,7 @@ FOLDERS = [*(TESTS / suite for suite in SUITES), TESTS.parent / "examples"]
 IS_FULL = os.environ.get("REFRACT_FULL_MATRIX", "0") not in ("", "0")
 MUTANTS = 5000 if IS_FULL else 200
 MUTANTS_PER_TEST = 100
-ALIASING_BATCHES = 50 if IS_FULL else 1
+RANDOM_BATCHES = 100 if IS_FULL else 1
 
 # These are built for every target on every run; the others take one of
 # `RUN_TARGETS` each, besides the host.
@@ -127,18 +128,26 @@ def declare_mutants(sdk: Path) -> Iterator[str]:
         yield call("add_test", f"mutation/{seed}", *mutate, *options)
 
 
-def declare_aliasing(sdk: Path) -> Iterator[str]:
-    generate = [sys.executable, TESTS / "support/aliasing.py", "--count", 20]
+def declare_random(sdk: Path, built: list[str]) -> Iterator[str]:
+    run = [TESTS / "random/run", "--sdk", sdk, "--count", 8, "--build"]
+    builds = {
+        HOST: [f"{HOST}:{mode}" for mode in ("O0", "O3", "verify")],
+        "wasm32-wasi": ["wasm32-wasi:O3"],
+    }
     # The generator passes over some seeds, so batches start far apart.
-    for seed in range(0, ALIASING_BATCHES * 1000, 1000):
-        options = ["--sdk", sdk, "--seed", seed, "--mode", "O0,O3,verify"]
-        yield call("add_test", f"aliasing/{seed}", *generate, *options)
+    for seed, target in itertools.product(range(0, RANDOM_BATCHES * 100, 100), builds):
+        test = f"random/{seed}/{target}"
+        yield call("add_test", test, *run, *builds[target], "--seed", seed)
+        skips = ["PROPERTIES", "SKIP_RETURN_CODE", ALL_SKIPPED]
+        yield call(
+            "set_tests_properties", test, *(skips if target in built else DISABLED)
+        )
 
 
 def main() -> None:
     sdk, built = Path(sys.argv[1]), sys.argv[2].split(",")
     targets = {name: Target(sdk, name) for name in target_names(sdk)}
-    print(*declare_mutants(sdk), *declare_aliasing(sdk), sep="\n")
+    print(*declare_mutants(sdk), *declare_random(sdk, built), sep="\n")
     run = [sys.executable, "-S", TESTS / "support/run.py", "-v", "--sdk", sdk]
     for folder in filter(Path.exists, FOLDERS):
         for entry in find_entries(folder):
