@@ -98,6 +98,15 @@ def bad_index(index: int, length: int, kind: str = "a Vec") -> str:
     return f"runtime error: index {index} is out of range for {kind} of length {length}"
 
 
+def bad_range(count: int, offset: int) -> str:
+    place = f"{count} byte(s) at offset {offset}"
+    return f"runtime error: {place} are out of range for a Buffer of 4"
+
+
+def negative(what: str, number: int) -> str:
+    return f"panic: {what} must not be negative, found {number}"
+
+
 FAILURES = {
     "first": bad_index(0, 0),
     "last": bad_index(-1, 0),
@@ -120,6 +129,21 @@ FAILURES = {
     "result": "panic: no entry",
     "floorDiv": "runtime error: division by zero",
     "floorMod": "runtime error: division by zero",
+    "Buffer": negative("a Buffer's length", -1),
+    "resize": negative("a Buffer's length", -2),
+    "withCapacity": negative("a Buffer's capacity", -3),
+    "Buffer slice": negative("a slice's count", -4),
+    "byte": bad_range(1, 4),
+    "wide write": bad_range(4, 1),
+    "Buffer fill": bad_range(2**31 - 1, 1),
+    "copyFrom": bad_range(2, 3),
+    "Arena": negative("a Buffer's length", -5),
+    "align": "panic: Arena.alloc: align must be a power of two, found 12",
+    "size": negative("Arena.alloc's size", -6),
+    "padding": "panic: Arena.alloc: 17 bytes do not fit; 31 of 32 remain",
+    "allocOf": negative("allocOf's count", -7),
+    "allocZeroedOf": negative("allocZeroedOf's count", -8),
+    "reallocOf": negative("reallocOf's count", -9),
 }
 
 
