@@ -86,8 +86,7 @@ ProgramPtr Check(SourceTree& tree, const targets::Target& target,
                  const Options& options, Diagnostics& diagnostics) {
   ProgramPtr program(std::make_unique<Program>(target.pointer_bits).release());
   Context context(tree, target, options, diagnostics, *program);
-  context.is_incomplete = !LoadModules(context);
-  if (context.is_incomplete && !options.partial) return nullptr;
+  if (!LoadModules(context) && !options.partial) return nullptr;
   DeclareAll(context);
   ValidateDeclarations(context);
   InstantiatePlainFunctions(context);
@@ -96,8 +95,8 @@ ProgramPtr Check(SourceTree& tree, const targets::Target& target,
   for (auto [pointee, span] : context.field_pointees) {
     CheckPlainData(context, pointee, span);
   }
-  // A withheld error leaves a hole in its function's tree.
-  if (context.is_incomplete) return nullptr;
+  // A dropped statement may be the one that moves or assigns a variable.
+  if (!context.gaps.empty()) return nullptr;
   PinBuffers(context);
   return program;
 }

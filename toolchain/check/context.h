@@ -19,6 +19,7 @@
 #include "toolchain/base/diagnostics.h"
 #include "toolchain/check/check.h"
 #include "toolchain/check/entities.h"
+#include "toolchain/check/gaps.h"
 #include "toolchain/check/source_tree.h"
 #include "toolchain/check/tree.h"
 
@@ -97,11 +98,19 @@ struct Context {
   Diagnostic& Report(Severity severity, llvm::StringRef code, Span span,
                      std::string message);
 
-  /// As `Error`, for something that is missing. It is withheld if the program
-  /// `is_incomplete`, since what did not load may have it.
+  /// As `Error`, for a name that is not found. It is withheld if one of the
+  /// `gaps` may declare the name.
   template <typename... Args>
-  Diagnostic& Missing(Span span, const char* format, const Args&... args) {
-    return is_incomplete ? repeated_ = {} : Error(span, format, args...);
+  Diagnostic& Missing(const ast::Name& name, const char* format,
+                      const Args&... args) {
+    if (!gaps.MayDeclare(name.text)) return Error(name.span, format, args...);
+    ++withheld_count_;
+    return repeated_ = {};
+  }
+
+  /// Counts the errors so far, raised or withheld.
+  size_t fault_count() const {
+    return diagnostics.error_count() + withheld_count_;
   }
 
   /// Refuses a part of Prismio that this compiler does not offer.
@@ -114,8 +123,7 @@ struct Context {
   Program& program;
   TypeStore& types;
 
-  /// Whether text was dropped after a syntax error, or an import failed.
-  bool is_incomplete = false;
+  Gaps gaps;
   std::map<std::string, Module*, std::less<>> modules;
   NameTable<TypeDecl> type_names;
   NameTable<Trait> trait_names;
@@ -158,6 +166,7 @@ struct Context {
   std::set<std::tuple<FileId, uint32_t, std::string>> reported_;
   /// Takes the notes of a diagnostic that was not raised.
   Diagnostic repeated_;
+  size_t withheld_count_ = 0;
 };
 
 }  // namespace refract::check

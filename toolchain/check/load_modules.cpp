@@ -102,6 +102,10 @@ class Loader {
 
   Module& Add(const std::string& path, const ParsedFile& file) {
     context_.diagnostics.Append(file.diagnostics);
+    for (Span span : file.dropped) {
+      context_.gaps.AddDropped(
+          span, tree_.sources().Text(span.file).slice(span.begin, span.end));
+    }
     Module& module = context_.program.modules.emplace_back();
     module.path = path;
     module.file = file.syntax.get();
@@ -157,6 +161,7 @@ class Loader {
           kUnreadableCode, span, "cannot read `{0}`: {1}",
           span.IsValid() ? relative.str() : roots_.entry_path,
           llvm::toString(file.takeError()));
+      context_.gaps.AddUnreadModule();
       return nullptr;
     }
     Module& module = Add(path, *file);
@@ -284,6 +289,7 @@ class Loader {
           .Error(kOwnBuildCode, import.span,
                  "`build` is the module that is made from the manifest")
           .Note({}, "rename the file `build.psm`");
+      context_.gaps.AddUnreadModule();
       return true;
     }
     llvm::Expected<const ParsedFile&> file = tree_.LoadBuild(module.origin);
@@ -292,6 +298,7 @@ class Loader {
           kNoManifestCode, import.span,
           "`import build` needs a valid `build.ums`, and {0}",
           toString(file.takeError()));
+      context_.gaps.AddUnreadModule();
       return true;
     }
     std::string path = home.WholePath(kBuildModule);
@@ -441,6 +448,7 @@ class Loader {
   void ReportMissing(const ast::ImportDecl& import,
                      llvm::ArrayRef<std::string> known,
                      const std::string& note) {
+    context_.gaps.AddUnreadModule();
     std::string path = Dotted(import.path);
     Diagnostic& error = context_.diagnostics.Error(
         kMissingModuleCode,

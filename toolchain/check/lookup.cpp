@@ -228,10 +228,10 @@ void SuggestImport(Diagnostic& diagnostic, const std::string& module) {
 void ReportUnimported(Context& context, const ast::Name& name,
                       const std::string& module) {
   SuggestImport(
-      context.Error(name.span,
-                    "`{0}` is declared in `{1}`, which this file does not "
-                    "import",
-                    name.text, module),
+      context.Missing(name,
+                      "`{0}` is declared in `{1}`, which this file does not "
+                      "import",
+                      name.text, module),
       module);
 }
 
@@ -239,14 +239,13 @@ void ReportUnknown(Context& context, llvm::StringRef what,
                    const ast::Name& name,
                    llvm::function_ref<std::vector<llvm::StringRef>()> known) {
   if (context.diagnostics.error_count() >= kErrorsWithSuggestions) {
-    context.Missing(name.span, "unknown {0} `{1}`", what, name.text);
+    context.Missing(name, "unknown {0} `{1}`", what, name.text);
     return;
   }
   std::string module = FindInUnloadedLibrary(context, name.text);
   if (module.empty()) {
-    SuggestName(
-        context.Missing(name.span, "unknown {0} `{1}`", what, name.text),
-        name.text, known());
+    SuggestName(context.Missing(name, "unknown {0} `{1}`", what, name.text),
+                name.text, known());
     return;
   }
   ReportUnimported(context, name, module);

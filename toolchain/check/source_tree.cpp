@@ -100,11 +100,19 @@ std::vector<std::string> SourceTree::ListModules(
     llvm::StringRef relative) const {
   std::string folder = Consult(relative);
   if (roots_.inputs != nullptr) roots_.inputs->AddListing(folder);
-  std::vector<std::string> stems;
+  std::set<std::string> names;
   for (llvm::StringRef name : ListFolder(folder.empty() ? "." : folder)) {
+    if (fs::is_regular_file(PathFrom(folder, name))) names.emplace(name);
+  }
+  // An overlay's file need not have been saved yet.
+  for (const Overlay& overlay : roots_.overlays) {
+    llvm::StringRef name = path::filename(overlay.path);
+    if (OverlayOf(PathFrom(folder, name))) names.emplace(name);
+  }
+  std::vector<std::string> stems;
+  for (llvm::StringRef name : names) {
     llvm::StringRef stem = name;
-    if (!name.starts_with(".") && stem.consume_back(".psm") &&
-        fs::is_regular_file(PathFrom(folder, name))) {
+    if (!name.starts_with(".") && stem.consume_back(".psm")) {
       stems.push_back(stem.str());
     }
   }
@@ -183,7 +191,7 @@ const ParsedFile& SourceTree::Parse(const std::string& key, std::string path,
   FileId id =
       sources_.Add(std::move(path), std::move(stable_path), std::move(text));
   ParsedFile& file = files_[key];
-  file.syntax = parse::Parse(sources_, id, file.diagnostics);
+  file.syntax = parse::Parse(sources_, id, file.diagnostics, &file.dropped);
   return file;
 }
 

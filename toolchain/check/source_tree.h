@@ -75,6 +75,8 @@ struct SourceRoots {
 };
 
 struct ParsedFile {
+  /// What `syntax` lacks because of errors.
+  std::vector<Span> dropped;
   std::unique_ptr<ast::File> syntax;
   /// Its syntax errors, which every check that loads it repeats.
   Diagnostics diagnostics;

@@ -93,9 +93,10 @@ class Conformance {
 
  private:
   void ReportMissing(llvm::StringRef what, const ast::Name& name) {
+    if (context_.gaps.HasDroppedIn(impl_.syntax->span)) return;
     context_
-        .Missing(span_, "this impl of `{0}` lacks the {1} `{2}`", trait_.name,
-                 what, name.text)
+        .Error(span_, "this impl of `{0}` lacks the {1} `{2}`", trait_.name,
+               what, name.text)
         .Note(name.span, "the trait declares it here");
   }
 

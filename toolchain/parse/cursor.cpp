@@ -93,16 +93,34 @@ void Cursor::ParseMembers(llvm::function_ref<void()> parse_member) {
 void Cursor::ParseMembersBefore(uint32_t end,
                                 llvm::function_ref<void()> parse_member) {
   const llvm::SaveAndRestore outer_member(member_);
+  const llvm::SaveAndRestore outer_end(members_end_, end);
+  const bool outer_has_fault = std::exchange(member_has_fault_, false);
   while (position_ < end && !given_up_) {
     if (SkipStray()) continue;
     member_ = position_;
     parse_member();
-    if (failed_) Recover(end);
+    if (failed_) Recover();
   }
+  member_has_fault_ |= outer_has_fault;
+}
+
+bool Cursor::EndMember() {
+  if (failed_) Recover();
+  // What looks whole may only have been cut short, as in `return )`.
+  const bool is_cut = position_ < members_end_ && !Peek().starts_line &&
+                      (At(kError) || lex::IsClosingBracket(Peek().kind));
+  if (!std::exchange(member_has_fault_, false) && !is_cut && !given_up_) {
+    return true;
+  }
+  const Span first = SpanOf(tokens_[member_]);
+  dropped_.push_back(given_up_ ? first.To(SpanOf(tokens_[last_]))
+                               : From(first));
+  return false;
 }
 
 // Reports and skips a token that is best mended by deleting it.
 bool Cursor::SkipStray() {
+  const llvm::SaveAndRestore spoils_no_member(member_has_fault_);
   if (At(kSemicolon)) {
     Error(kTokenCode, Here(), "there is no `;`; remove it");
   } else if (lex::IsClosingBracket(Peek().kind)) {
@@ -116,7 +134,7 @@ bool Cursor::SkipStray() {
 
 void Cursor::ReportUnpaired(const Token& bracket) {
   if (!brackets_are_reliable_) {
-    ++fault_count_;
+    CountFault();
     return;
   }
   Error(kTokenCode, SpanOf(bracket),
@@ -125,10 +143,16 @@ void Cursor::ReportUnpaired(const Token& bracket) {
                                                  : "` closes nothing"));
 }
 
+void Cursor::CountFault() {
+  ++fault_count_;
+  member_has_fault_ = true;
+}
+
 Diagnostic* Cursor::Error(llvm::StringRef code, Span span,
                           const llvm::Twine& message) {
   if (failed_) return nullptr;
-  if (++fault_count_ > limits::kSyntaxErrors) {
+  CountFault();
+  if (fault_count_ > limits::kSyntaxErrors) {
     GiveUp("too many errors; giving up on this file");
     return nullptr;
   }
@@ -140,7 +164,7 @@ Diagnostic* Cursor::Error(llvm::StringRef code, Span span,
 Diagnostic* Cursor::Fail(llvm::StringRef code, const llvm::Twine& message) {
   Diagnostic* error = nullptr;
   if (At(kError)) {
-    ++fault_count_;  // The lexer has reported it.
+    CountFault();  // The lexer has reported it.
   } else {
     error = Error(code, Here(), message);
   }
@@ -167,16 +191,16 @@ void Cursor::GiveUp(const llvm::Twine& message) {
   if (given_up_) return;
   diagnostics_.Add(
       {.code = kTokenCode, .span = Here(), .message = message.str()});
-  ++fault_count_;
+  CountFault();
   failed_ = given_up_ = true;
 }
 
 // The walk starts at the member's first token, so that it leaves every group
 // that the failure was in.
-void Cursor::Recover(uint32_t end) {
+void Cursor::Recover() {
   if (given_up_) return;
   uint32_t index = Skip(member_);
-  while (index < end && !StartsNextMember(index)) index = Skip(index);
+  while (index < members_end_ && !StartsNextMember(index)) index = Skip(index);
   position_ = std::max(position_, index);
   failed_ = false;
 }

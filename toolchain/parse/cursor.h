@@ -2,13 +2,16 @@
 //
 // After `Fail` the cursor reads as the end of the file. Every rule therefore
 // runs to its end at once with no test of its own, until a list of declarations
-// or statements calls `Recover`. What was built on the way is thrown away.
+// or statements calls `Recover`. What was built on the way is thrown away: the
+// innermost statement or declaration that holds a fault is left out of the
+// tree.
 
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/Twine.h"
@@ -29,6 +32,10 @@ inline constexpr llvm::StringLiteral kTokenCode = "P3201";
 inline constexpr llvm::StringLiteral kStatementCode = "P3301";
 
 class Cursor {
+ public:
+  /// The text of each member that `EndMember` refused.
+  const std::vector<Span>& dropped() const { return dropped_; }
+
  protected:
   Cursor(FileId file, const lex::TokenList& list, Diagnostics& diagnostics);
 
@@ -81,6 +88,11 @@ class Cursor {
     ParseMembersBefore(last_, parse_member);
   }
 
+  /// Goes past the member that is being read, and answers whether it is whole.
+  /// If not, the caller must drop it. In a list that does not call this, a
+  /// fault counts against the member that holds the list.
+  bool EndMember();
+
   uint32_t position() const { return position_; }
   llvm::StringRef Value(const Token& token) const { return list_.Value(token); }
   llvm::StringRef Text(const Token& token) const { return list_.Text(token); }
@@ -109,8 +121,6 @@ class Cursor {
   void RecoverAtBody(uint32_t header);
 
   bool failed() const { return failed_; }
-  /// Grows with every fault that is met, whether it is reported or not.
-  unsigned fault_count() const { return fault_count_; }
 
   // Limits.
 
@@ -144,7 +154,8 @@ class Cursor {
   void ParseMembersBefore(uint32_t end,
                           llvm::function_ref<void()> parse_member);
   bool SkipStray();
-  void Recover(uint32_t end);
+  void CountFault();
+  void Recover();
   bool StartsNextMember(uint32_t index) const;
   uint32_t Skip(uint32_t index) const;
   void ReportUnpaired(const Token& bracket);
@@ -162,9 +173,14 @@ class Cursor {
   uint32_t position_ = 0;
   /// The first token of the innermost member that is being read.
   uint32_t member_ = 0;
+  /// The token that ends that member's list.
+  uint32_t members_end_ = 0;
+  bool member_has_fault_ = false;
   bool failed_ = false;
   bool given_up_ = false;
+  /// Of every fault that is met, whether it is reported or not.
   unsigned fault_count_ = 0;
+  std::vector<Span> dropped_;
   Span last_error_;
 
   unsigned depth_ = 0;

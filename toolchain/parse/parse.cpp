@@ -11,11 +11,14 @@ namespace refract::parse {
 using enum TokenKind;
 
 std::unique_ptr<ast::File> Parse(const SourceManager& sources, FileId file,
-                                 Diagnostics& diagnostics) {
+                                 Diagnostics& diagnostics,
+                                 std::vector<Span>* dropped) {
   auto tree = std::make_unique<ast::File>();
   tree->id = file;
   const lex::TokenList list = lex::Lex(sources, file, tree->arena, diagnostics);
-  Parser(*tree, list, diagnostics).ParseFile();
+  Parser parser(*tree, list, diagnostics);
+  parser.ParseFile();
+  if (dropped) *dropped = parser.dropped();
   return tree;
 }
 
@@ -33,7 +36,6 @@ void Parser::ParseFile() {
 void Parser::ParseItem(Decls& decls) {
   const Nesting nesting(*this);
   const size_t kept = decls.size();
-  const unsigned faults = fault_count();
   const Span start = Here();
   const ast::Visibility visibility = ParseVisibility();
   if (visibility != ast::Visibility::kUnmarked &&
@@ -45,9 +47,7 @@ void Parser::ParseItem(Decls& decls) {
 
   if (AtPlatformBlock()) {
     decls.push_back(ParsePlatformDecl());
-    return;  // Its items have been judged one by one.
-  }
-  if (At(kImport)) {
+  } else if (At(kImport)) {
     ParseImport(decls);
   } else if (At(Word::kFrom)) {
     ParseImportFrom(decls);
@@ -58,7 +58,7 @@ void Parser::ParseItem(Decls& decls) {
     decl->span = From(start);
     decls.push_back(decl);
   }
-  if (fault_count() != faults) decls.truncate(kept);
+  if (!EndMember()) decls.truncate(kept);
 }
 
 ast::Decl* Parser::ParseDeclaration() {

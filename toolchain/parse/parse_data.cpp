@@ -186,15 +186,18 @@ ast::Members Parser::ParseAssociatedItems(Owner owner) {
       ast::FunctionDecl* function = ParseFunction(owner);
       function->visibility = visibility;
       function->span = From(start);
-      functions.push_back(function);
+      if (EndMember()) functions.push_back(function);
     } else if (At(Word::kType)) {
-      types.push_back(ParseAssociatedType(owner));
+      const ast::AssociatedBinding type = ParseAssociatedType(owner);
+      if (EndMember()) types.push_back(type);
     } else if (At(kLet)) {
-      constants.push_back(ParseAssociatedConstant(owner));
+      const ast::GlobalDecl* constant = ParseAssociatedConstant(owner);
+      if (EndMember()) constants.push_back(constant);
     } else {
       FailExpected(owner == Owner::kImpl ? "`fn`, `prop`, `type` or `let`"
                                          : "`fn`, `type` or `let`",
                    kDeclarationCode);
+      EndMember();
     }
   });
   return {Keep(functions), Keep(types), Keep(constants)};

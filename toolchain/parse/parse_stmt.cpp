@@ -9,7 +9,10 @@ using enum TokenKind;
 const ast::Block* Parser::ParseBlock() {
   auto* block = New<ast::Block>(Here());
   Vector<const ast::Stmt*> statements;
-  ParseMembers([&] { statements.push_back(ParseStatement()); });
+  ParseMembers([&] {
+    const ast::Stmt* statement = ParseStatement();
+    if (EndMember()) statements.push_back(statement);
+  });
   block->statements = Keep(statements);
   return Finish(block);
 }

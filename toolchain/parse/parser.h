@@ -20,6 +20,8 @@ class Parser : Cursor {
   Parser(ast::File& file, const lex::TokenList& list, Diagnostics& diagnostics)
       : Cursor(file.id, list, diagnostics), tree_(file), lookahead_(list) {}
 
+  using Cursor::dropped;
+
   void ParseFile();
 
  private:

@@ -110,12 +110,14 @@ TEST(Lookahead, CopesWithLongRunsOfUndecidedTokens) {
       Parsed(Shape{"let x = ", "Int<(", "1", ")>.f()"}.Text(100)).Errors(), "");
 }
 
-TEST(Recovery, KeepsOnlyWholeDeclarations) {
+TEST(Recovery, KeepsOnlyWholeDeclarationsAndStatements) {
   const Parsed parsed(
       "import a\nfn broken() { let = 1 }\nlinux {\n  let b =\n  let c = 1\n}\n"
       "struct S { x }\nimport d");
   EXPECT_EQ(parsed.diagnostics.error_count(), 3U);
-  EXPECT_EQ(parsed.Dumped(), "(import a)\n(linux\n  (let c 1))\n(import d)\n");
+  EXPECT_EQ(
+      parsed.Dumped(),
+      "(import a)\n(fn broken (block))\n(linux\n  (let c 1))\n(import d)\n");
 }
 
 // Seeded damage to each conformance program. `mutation/*` tries far fewer

@@ -50,8 +50,8 @@ std::optional<Initialisers> MatchFields(Body& body,
     } else {
       std::vector<llvm::StringRef> known;
       for (const ast::Field& field : fields) known.push_back(field.name.text);
-      SuggestName(body.context.Missing(name.span, "{0} has no field `{1}`",
-                                       owner, name.text),
+      SuggestName(body.context.Missing(name, "{0} has no field `{1}`", owner,
+                                       name.text),
                   name.text, known);
       return std::nullopt;
     }

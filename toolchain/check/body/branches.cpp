@@ -88,7 +88,7 @@ class Coverage {
                           "a `match` with a guard, a range, a string or a "
                           "nested pattern must end in `_`");
     } else if (!variants_.empty() && (is_value || !subject_->IsPlainEnum())) {
-      body_.context.Missing(span, "this `match` does not cover {0}", Missing());
+      body_.context.Error(span, "this `match` does not cover {0}", Missing());
     } else if (is_value) {
       body_.context.Error(span, "a `match` that gives a value must end in `_`");
     } else {

@@ -43,8 +43,8 @@ void CheckEnd(Body& body, const Expr* block) {
   } else if (!instance.result->Is(TypeKind::kVoid) &&
              !instance.result->IsError()) {
     body.context
-        .Missing(instance.span, "`{0}` does not return a value on every path",
-                 instance.name)
+        .Error(instance.span, "`{0}` does not return a value on every path",
+               instance.name)
         .Note({block->span.file, block->span.end - 1, block->span.end},
               "it can reach its end, where `{0}` is expected",
               NameOf(instance.result));
@@ -97,18 +97,20 @@ void CheckFunctionBody(Context& context, Instance& instance) {
   const ast::FunctionDecl& syntax = *instance.function->syntax;
   if (instance.progress != Progress::kNotStarted || !syntax.body) return;
   instance.progress = Progress::kStarted;
-  size_t errors = context.diagnostics.error_count();
+  size_t errors = context.fault_count();
 
   Body body(context, instance);
   DeclareParams(body);
   Expr* block = CheckBlock(body, *syntax.body);
+  const bool has_gap = context.gaps.HasDroppedIn(syntax.span);
+  if (!instance.result && has_gap) instance.result = context.types.Error();
   if (!instance.result) {
     InferResult(body);
     CheckOpaqueResult(body, *llvm::cast<ast::ImplType>(syntax.result));
   }
   CheckEnd(body, block);
   instance.progress = Progress::kDone;
-  if (context.diagnostics.error_count() == errors) instance.body = block;
+  if (context.fault_count() == errors && !has_gap) instance.body = block;
 }
 
 Expr* CheckClosure(Body& body, const ast::ClosureExpr& syntax) {
@@ -131,7 +133,7 @@ Expr* MakeClosure(Body& body, ast::List<ast::Param> params, Span span,
   if (!body.instance.function) {
     return body.Fail(span, "a closure can only stand in a function");
   }
-  size_t errors = context.diagnostics.error_count();
+  size_t errors = context.fault_count();
   ValidateParamNames(context, body.module(), params);
   Instance& instance = NewClosureInstance(body, params, span);
 
@@ -142,7 +144,9 @@ Expr* MakeClosure(Body& body, ast::List<ast::Param> params, Span span,
   InferResult(inner);
   CheckEnd(inner, block);
   instance.progress = Progress::kDone;
-  if (context.diagnostics.error_count() != errors) return body.make.Error(span);
+  if (context.fault_count() != errors || context.gaps.HasDroppedIn(span)) {
+    return body.make.Error(span);
+  }
   instance.body = block;
 
   auto fields =

@@ -39,7 +39,7 @@ Expr* ReportUnknownName(Body& body, const ast::NameExpr& syntax) {
   if (llvm::any_of(FindCandidates(body, name.text), [](const Candidate& each) {
         return each.reach != Reach::kNone && !each.function->module->is_library;
       })) {
-    body.context.Error(name.span, "`{0}` is a function, not a value", name.text)
+    body.context.Missing(name, "`{0}` is a function, not a value", name.text)
         .Note({}, "to pass it on, call it in a closure");
   } else if (!RefuseReservedName(body.context, body.module(), name)) {
     ReportUnknown(body.context, "name", name, [&] {
@@ -296,7 +296,7 @@ Expr* LengthOfArray(Body& body, Expr* array) {
 Expr* ReportNoMember(Body& body, const Path& path, const ast::Name& name) {
   const ast::EnumDecl* as_enum = path.decl ? path.decl->enum_syntax : nullptr;
   if (!as_enum) {
-    Diagnostic& error = body.context.Missing(name.span, "`{0}` has no `{1}`",
+    Diagnostic& error = body.context.Missing(name, "`{0}` has no `{1}`",
                                              path.Name(), name.text);
     if (path.type && !path.decl) {
       std::string module = FindInUnloadedLibrary(body.context, name.text);
@@ -308,7 +308,7 @@ Expr* ReportNoMember(Body& body, const Path& path, const ast::Name& name) {
   for (const ast::Variant& variant : as_enum->variants) {
     known.push_back(variant.name.text);
   }
-  SuggestName(body.context.Missing(name.span, "`{0}` has no variant `{1}`",
+  SuggestName(body.context.Missing(name, "`{0}` has no variant `{1}`",
                                    path.Name(), name.text),
               name.text, known);
   return body.make.Error(name.span);

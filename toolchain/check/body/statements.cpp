@@ -190,7 +190,10 @@ Expr* CheckBlock(Body& body, const ast::Block& syntax, bool gives_last) {
   Body::Scope scope(body);
   DeclareNestedFunctions(body, syntax);
   Statements statements;
-  Flow flow = Flow::kContinues;
+  // A dropped statement may be a `break` or a `return`.
+  const Gaps& gaps = body.context.gaps;
+  const bool has_gap = gaps.HasDroppedIn(syntax.span);
+  Flow flow = has_gap ? Flow::kLeavesQuietly : Flow::kContinues;
   for (const ast::Stmt* statement : syntax.statements) {
     if (llvm::isa<ast::FunctionStmt>(statement)) continue;
     if (flow == Flow::kLeaves) {
@@ -209,6 +212,11 @@ Expr* CheckBlock(Body& body, const ast::Block& syntax, bool gives_last) {
   }
   BlockExpr* block = body.make.Block(statements, nullptr, syntax.span);
   block->is_scope = true;
+  // A function that is lacking may be `noreturn`.
+  if (has_gap || (!gaps.empty() && !statements.empty() &&
+                  llvm::isa<ErrorExpr>(statements.back()))) {
+    block->flow = Flow::kLeavesQuietly;
+  }
   return block;
 }
 

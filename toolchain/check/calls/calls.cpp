@@ -128,7 +128,7 @@ Expr* CallInModules(Body& body, const Path& path, const ast::Expr& callee,
     site.type_args.clear();
     return CallOnType(body, *type, site);
   }
-  body.context.Missing(site.name.span, "the module `{0}` has no function `{1}`",
+  body.context.Missing(site.name, "the module `{0}` has no function `{1}`",
                        path.Name(), site.name.text);
   return body.make.Error(site.span);
 }

@@ -64,7 +64,7 @@ void ExplainUnknownMember(Body& body, const CallSite& site) {
   const Argument& receiver = site.args.front();
   const Type* type = OwnType(context, receiver);
   Diagnostic& error = context.Missing(
-      site.name.span, "`{0}` has no {1} `{2}`", Describe(context, receiver),
+      site.name, "`{0}` has no {1} `{2}`", Describe(context, receiver),
       site.is_property ? "field or property" : "method", site.name.text);
   if (!type) return;
   if (type->Is(TypeKind::kOptional)) {
