@@ -69,7 +69,7 @@ class Loader {
   bool Run() {
     Module& builtins = Add("<builtins>", tree_.LoadBuiltins());
     builtins.is_library = true;
-    builtins.code = CodeOf(kStandardRoot, /*is_prebuilt=*/true);
+    builtins.code = CodeOf(kStandardRoot, roots_.is_standard_prebuilt);
     context_.program.library_name = roots_.library_name;
     if (roots_.library_name == kStandardRoot) {
       for (const auto& [path, text] : tree_.library()) LoadLibrary(path);
@@ -141,7 +141,7 @@ class Loader {
       if (!whole) whole = &module;
       module.whole = whole;
       module.package = kStandardRoot;
-      module.code = CodeOf(kStandardRoot, /*is_prebuilt=*/true);
+      module.code = CodeOf(kStandardRoot, roots_.is_standard_prebuilt);
       module.is_library = true;
       module.is_prelude = llvm::is_contained(PreludeModules(), path);
       module.may_use_builtins = module.file->unsafe_marker.IsValid();

@@ -63,6 +63,7 @@ struct SourceRoots {
   /// Or else the root of the library to compile: `std`, or one of `packages`.
   std::string library_name;
   LibrarySources standard_library;
+  bool is_standard_prebuilt = true;
   /// By root.
   std::map<std::string, PackageSources, std::less<>> packages;
   /// The roots of those that the program may import.

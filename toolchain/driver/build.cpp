@@ -7,6 +7,7 @@
 #include "llvm/Support/BuryPointer.h"
 #include "packager/reader.h"
 #include "toolchain/base/scratch_folder.h"
+#include "toolchain/check/library_calls.h"
 #include "toolchain/check/source_tree.h"
 #include "toolchain/driver/codes.h"
 #include "toolchain/lex/dump.h"
@@ -109,7 +110,9 @@ llvm::Expected<std::unique_ptr<mir::Module>> TargetBuild::RunFrontEnd() {
   timings_.EndPhase("check");
   if (program == nullptr) return nullptr;
   if (config_.dump == Phase::kTypes) {
-    if (!diagnostics_.HasErrors()) check::Dump(*program, llvm::outs());
+    if (diagnostics_.HasErrors()) return nullptr;
+    check::Dump(*program, llvm::outs());
+    check::DumpLibraryCalls(*program, sources_, llvm::outs());
     return nullptr;
   }
   used_ = check::PackagesOf(*program);
@@ -183,7 +186,10 @@ llvm::Expected<std::vector<bool>> BuildTargets(const BuildConfig& config,
                                                Session& session) {
   auto standard = sdk.OpenLibrary();
   if (!standard) return standard.takeError();
-  const Libraries libraries(&*standard, config.dependencies, config.inputs);
+  // An IR file is not linked here, so it must hold all the code that it uses.
+  const Libraries libraries(
+      &*standard, config.dependencies, config.inputs,
+      /*use_prebuilt=*/config.product != Product::kIrFile);
   check::SourceRoots roots = {.entry_path = config.entry,
                               .entry_module = config.entry_module,
                               .build_module = config.build_module,

@@ -70,11 +70,13 @@ bool IsObjectOrArchive(llvm::StringRef bytes) {
 }  // namespace
 
 Libraries::Libraries(const PackageReader* standard,
-                     const Dependencies& dependencies, InputLog* inputs)
+                     const Dependencies& dependencies, InputLog* inputs,
+                     bool use_prebuilt)
     : standard_(standard),
       dependencies_(dependencies),
       inputs_(inputs),
       packages_(dependencies.graph.Closure(dependencies.requirements)) {
+  if (!use_prebuilt) return;
   if (standard_ != nullptr)
     prebuilt_[check::kStandardRoot] = standard_->content_hash();
   for (const Package* package : packages_) {
@@ -99,6 +101,7 @@ llvm::Error Libraries::ReadSources(check::SourceRoots& roots,
     if (auto error = standard_->ReadSources().moveInto(roots.standard_library))
       return error;
   }
+  roots.is_standard_prebuilt = prebuilt_.contains(check::kStandardRoot);
   const project::PackageGraph& graph = dependencies_.graph;
   for (const Package* package : packages_) {
     llvm::Expected<check::PackageSources> sources =
@@ -130,7 +133,7 @@ std::vector<const PackageReader*> Libraries::Prebuilt(
     if (prebuilt_.contains(package->name) && IsUsed(*package, used))
       files.push_back(package->file.get());
   }
-  if (standard_ != nullptr) files.push_back(standard_);
+  if (prebuilt_.contains(check::kStandardRoot)) files.push_back(standard_);
   return files;
 }
 

@@ -41,9 +41,11 @@ struct LinkedLibraries {
 class Libraries {
  public:
   /// Refers to all its arguments. `standard` is null while `std` itself is
-  /// compiled. `inputs` may be null.
+  /// compiled. `inputs` may be null. Without `use_prebuilt`, every library is
+  /// compiled from its sources.
   Libraries(const packager::PackageReader* standard,
-            const Dependencies& dependencies, InputLog* inputs);
+            const Dependencies& dependencies, InputLog* inputs,
+            bool use_prebuilt = true);
 
   /// Fills in the packages of `roots`, and what may be imported from them.
   llvm::Error ReadSources(check::SourceRoots& roots,
