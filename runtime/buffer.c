@@ -59,7 +59,10 @@ void* refract_resize_vec_buffer(void* items, int32_t length, int32_t capacity,
     buffer = refract_reallocate(header_of(items), header_of(items)->shape, kept,
                                 size);
   } else {
-    buffer = memcpy(refract_allocate(size), header_of(items), kept);
+    // Another thread may be changing the old header's count.
+    buffer = refract_allocate(size);
+    memcpy((char*)buffer + kRefractBufferPrefix, items,
+           kept - kRefractBufferPrefix);
     release(header_of(items));
   }
   *buffer = (struct RefractHeader){1, refract_size_class(size)};

@@ -19,7 +19,7 @@ from run import ALL_SKIPPED, MODES
 from sdk import HOST, Target, target_names
 
 TESTS = Path(__file__).resolve().parents[1]
-SUITES = ["conformance", "syntax", "errors", "language", "memory", "std"]
+SUITES = ["conformance", "syntax", "errors", "language", "memory", "std", "tasks"]
 FOLDERS = [*(TESTS / suite for suite in SUITES), TESTS.parent / "examples"]
 IS_FULL = os.environ.get("REFRACT_FULL_MATRIX", "0") not in ("", "0")
 MUTANTS = 5000 if IS_FULL else 200

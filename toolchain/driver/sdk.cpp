@@ -104,9 +104,12 @@ llvm::Expected<packager::PackageReader> Sdk::OpenLibrary() const {
 llvm::Error Sdk::RequireInstalled(
     const targets::Target& target,
     const packager::PackageReader& library) const {
-  for (const std::string& path :
-       {Sysroot(target), RuntimeArchive(target, Runtime::kPlain),
-        RuntimeArchive(target, Runtime::kVerify)}) {
+  std::vector<std::string> paths = {Sysroot(target),
+                                    RuntimeArchive(target, Runtime::kPlain),
+                                    RuntimeArchive(target, Runtime::kVerify)};
+  if (target.Has(targets::kThreads))
+    paths.push_back(RuntimeArchive(target, Runtime::kThreads));
+  for (const std::string& path : paths) {
     if (!llvm::sys::fs::exists(path)) {
       return llvm::createStringError("the target `" + target.name +
                                      "` is not installed: `" + path +

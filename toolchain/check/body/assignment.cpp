@@ -8,6 +8,7 @@
 #include "toolchain/check/body/operators.h"
 #include "toolchain/check/body/places.h"
 #include "toolchain/check/body/pointers.h"
+#include "toolchain/check/body/tasks.h"
 #include "toolchain/check/calls/apply.h"
 #include "toolchain/check/calls/calls.h"
 #include "toolchain/check/resolve_type.h"
@@ -108,6 +109,7 @@ Expr* AssignThroughPointer(Body& body, const ast::AssignStmt& syntax,
 
 bool CheckAssignable(Body& body, const Variable& variable, Span span) {
   if (variable.is_mut || variable.is_late) return true;
+  if (RefuseTaskCapture(body, variable, "assign to", span)) return false;
   if (variable.is_param) {
     body.context
         .Error(span, "cannot assign to the parameter `{0}`", variable.name)

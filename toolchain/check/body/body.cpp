@@ -97,7 +97,7 @@ Variable* Body::Capture(Variable* variable, Span span) {
   capture->capture = fields.size();
   // To a `spawn { }`, it is a borrowed parameter.
   if (instance.markers.is_async) {
-    capture->is_mut = false;
+    capture->is_mut = capture->is_changeable = false;
     capture->ownership = Ownership::kBorrowed;
   }
   fields.push_back({variable->name, variable->type});

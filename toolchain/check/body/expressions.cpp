@@ -244,7 +244,7 @@ Expr* CheckExpr(Body& body, const ast::Expr& syntax, const Type* hint) {
     case Kind::kMatch:
       return CheckMatchValue(body, cast<ast::MatchExpr>(syntax), hint);
     case Kind::kTask:
-      return CheckTask(body, cast<ast::TaskExpr>(syntax));
+      return CheckTask(body, cast<ast::TaskExpr>(syntax), hint);
   }
   llvm_unreachable("a number is checked as a literal");
 }

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "toolchain/check/body/pointers.h"
+#include "toolchain/check/body/tasks.h"
 #include "toolchain/check/instances.h"
 #include "toolchain/check/lookup.h"
 #include "toolchain/check/resolve_type.h"
@@ -139,6 +140,9 @@ void RequireChangeable(Body& body, const Expr* place) {
     CheckWritable(body, *pointee);
   } else if (std::optional<llvm::StringRef> name = FrozenName(root)) {
     const auto* local = llvm::dyn_cast<LocalExpr>(root);
+    if (local &&
+        RefuseTaskCapture(body, *local->variable, "change", root->span))
+      return;
     bool is_param = local && local->variable->is_param;
     body.context.Error(root->span,
                        "cannot change `{0}`, which is not declared `{1}`",

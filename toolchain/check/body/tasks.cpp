@@ -10,6 +10,7 @@
 #include "toolchain/check/calls/calls.h"
 #include "toolchain/check/lookup.h"
 #include "toolchain/check/members.h"
+#include "toolchain/check/resolve_type.h"
 
 namespace refract::check {
 namespace {
@@ -18,7 +19,7 @@ namespace {
 bool CheckCrossing(Body& body, const Expr* value) {
   const Type* type = value->type->WithoutOptional();
   if (!type->IsArrayOrView() && !type->Is(TypeKind::kSlice) &&
-      !type->Is(TypeKind::kDyn) && !IsLibraryType(type, "DataView")) {
+      !IsFrameBound(type) && !IsLibraryType(type, "DataView")) {
     return true;
   }
   body.context
@@ -32,21 +33,32 @@ bool CheckCrossing(Body& body, const Expr* value) {
 
 Expr* FutureOf(Body& body, Expr* closure) {
   if (closure->type->IsError()) return closure;
-  bool is_effect = closure->type->members.call->result->Is(TypeKind::kVoid);
+  const Type* result = closure->type->members.call->result;
+  bool is_effect = result->Is(TypeKind::kVoid);
+  if (!is_effect && !CheckStorable(body.context, result, closure->span,
+                                   "the result of a future")) {
+    return body.make.Error(closure->span);
+  }
   return CallLibrary(body, is_effect ? "futureOfEffect" : "futureOfValue",
                      closure, closure->span);
+}
+
+/// What a future keeps of an argument. A value becomes `dyn` only in the call.
+Expr*& KeptPart(Expr*& arg) {
+  auto* dyn = llvm::dyn_cast<DynExpr>(arg);
+  return dyn ? dyn->value : arg;
 }
 
 Expr* Defer(Body& body, llvm::ArrayRef<Expr*> args, Span span,
             CallMaker make_call) {
   Statements before;
-  Statements held;
-  for (Expr* arg : args) {
-    if (!CheckCrossing(body, arg)) return body.make.Error(span);
-    held.push_back(body.Hold(Store(arg), before));
+  Statements held(args);
+  for (Expr*& value : llvm::map_range(held, KeptPart)) {
+    if (!CheckCrossing(body, value)) return body.make.Error(span);
+    value = body.Hold(Store(value), before);
   }
   Expr* closure = MakeClosure(body, {}, span, [&](Body& inner) {
-    for (Expr*& value : held) {
+    for (Expr*& value : llvm::map_range(held, KeptPart)) {
       if (auto* local = llvm::dyn_cast<LocalExpr>(value)) {
         value = inner.Read(local->variable, local->span);
       }
@@ -83,14 +95,14 @@ Expr* RequireFuture(Body& body, Expr* value, const char* format) {
   return body.Fail(value->span, format, value->type);
 }
 
-Expr* FutureToSpawn(Body& body, const ast::TaskExpr& syntax) {
+Expr* FutureToSpawn(Body& body, const ast::TaskExpr& syntax, const Type* hint) {
   if (syntax.block) return FutureOfBlock(body, syntax);
   const auto* call = llvm::dyn_cast<ast::CallExpr>(syntax.operand);
   if (!call) {
     return RequireFuture(body, CheckValue(body, *syntax.operand),
                          "`spawn` takes a call or a future, found `{0}`");
   }
-  CallSite site = {.timing = Timing::kLater};
+  CallSite site = {.hint = hint, .timing = Timing::kLater};
   Expr* future = CheckCall(body, *call, site);
   if (site.is_timed || future->type->IsError()) return future;
   body.context
@@ -100,7 +112,7 @@ Expr* FutureToSpawn(Body& body, const ast::TaskExpr& syntax) {
   return body.make.Error(call->span);
 }
 
-Expr* CheckSpawn(Body& body, const ast::TaskExpr& syntax) {
+Expr* CheckSpawn(Body& body, const ast::TaskExpr& syntax, const Type* hint) {
   Span span = syntax.span;
   const targets::Target& target = body.context.target;
   if (!target.Has(targets::kThreads)) {
@@ -108,20 +120,15 @@ Expr* CheckSpawn(Body& body, const ast::TaskExpr& syntax) {
                        "`spawn` needs the capability `{0}`, which `{1}` lacks",
                        targets::kThreads, target.name);
   }
-  Expr* future = FutureToSpawn(body, syntax);
+  Expr* future = FutureToSpawn(body, syntax, hint);
   if (future->type->IsError()) return future;
-  Expr* owner = nullptr;
-  if (body.task_scope) {
-    body.task_scope->is_pinned = true;
-    owner = body.make.Local(body.task_scope, span);
-  } else {
-    const Type* type = CallLibrary(body, "openTaskScope", {}, span)->type;
-    owner = body.make.Zero(body.types.Optional(type), span);
-  }
-  return CallLibrary(body, "spawnFuture", {future, owner}, span);
+  if (!body.task_scope) return CallLibrary(body, "spawnFuture", future, span);
+  body.task_scope->is_pinned = true;
+  return CallLibrary(body, "spawnFutureIn",
+                     {future, body.make.Local(body.task_scope, span)}, span);
 }
 
-Expr* CheckWait(Body& body, const ast::TaskExpr& syntax) {
+Expr* CheckWait(Body& body, const ast::TaskExpr& syntax, const Type* hint) {
   if (syntax.op == ast::TaskOp::kAwait && !body.instance.markers.is_async) {
     body.context
         .Error(
@@ -129,7 +136,7 @@ Expr* CheckWait(Body& body, const ast::TaskExpr& syntax) {
             "`await` is only allowed in an `async fn` or a `spawn {{ }` block")
         .Note({}, "`join` does the same, and is allowed anywhere");
   }
-  CallSite site = {.timing = Timing::kNow};
+  CallSite site = {.hint = hint, .timing = Timing::kNow};
   const auto* call = llvm::dyn_cast<ast::CallExpr>(syntax.operand);
   Expr* operand =
       call ? CheckCall(body, *call, site) : CheckValue(body, *syntax.operand);
@@ -144,9 +151,9 @@ Expr* CheckWait(Body& body, const ast::TaskExpr& syntax) {
 
 }  // namespace
 
-Expr* CheckTask(Body& body, const ast::TaskExpr& syntax) {
-  return syntax.op == ast::TaskOp::kSpawn ? CheckSpawn(body, syntax)
-                                          : CheckWait(body, syntax);
+Expr* CheckTask(Body& body, const ast::TaskExpr& syntax, const Type* hint) {
+  return syntax.op == ast::TaskOp::kSpawn ? CheckSpawn(body, syntax, hint)
+                                          : CheckWait(body, syntax, hint);
 }
 
 Expr* CheckScope(Body& body, const ast::ScopeStmt& syntax) {
@@ -174,6 +181,16 @@ Expr* TimeCall(Body& body, CallSite& site, bool is_async,
     return Defer(body, args, site.span, make_call);
   }
   return make_call(body, args);
+}
+
+bool RefuseTaskCapture(Body& body, const Variable& variable,
+                       llvm::StringRef change, Span span) {
+  if (!variable.capture || !variable.instance->markers.is_async) return false;
+  body.context
+      .Error(span, "cannot {0} `{1}`, which a `spawn {{ }` only borrows",
+             change, variable.name)
+      .Note({}, "bind it to a `let mut` in the block, and give that back");
+  return true;
 }
 
 bool IsCopiedMessage(Context& context, const Function& function,

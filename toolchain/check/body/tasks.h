@@ -9,7 +9,7 @@
 
 namespace refract::check {
 
-Expr* CheckTask(Body& body, const ast::TaskExpr& syntax);
+Expr* CheckTask(Body& body, const ast::TaskExpr& syntax, const Type* hint);
 
 Expr* CheckScope(Body& body, const ast::ScopeStmt& syntax);
 
@@ -20,6 +20,11 @@ using CallMaker =
 /// The call; or, if it is to run later, a future that keeps `args` for it.
 Expr* TimeCall(Body& body, CallSite& site, bool is_async,
                llvm::ArrayRef<Expr*> args, CallMaker make_call);
+
+/// Reports a change to `variable` if it is a capture of a `spawn { }`. `change`
+/// is a verb.
+bool RefuseTaskCapture(Body& body, const Variable& variable,
+                       llvm::StringRef change, Span span);
 
 /// Whether `function` sends a message of `type` as a copy, and so moves
 /// nothing.

@@ -9,6 +9,7 @@
 #include "toolchain/check/calls/intrinsics.h"
 #include "toolchain/check/calls/pointer_members.h"
 #include "toolchain/check/calls/printing.h"
+#include "toolchain/check/lookup.h"
 #include "toolchain/check/members.h"
 
 namespace refract::check {
@@ -183,7 +184,7 @@ Expr* CallMember(Body& body, const ast::MemberExpr& callee, CallSite& site) {
   return path ? CallOnType(body, *path, site) : body.make.Error(site.span);
 }
 
-/// Puts first the operations that are part of `Vec` and `Slice` themselves.
+/// Puts first the operations that are part of `Vec`, `Slice` and `Channel`.
 void PreferBuiltIn(Candidates& candidates, const CallSite& site) {
   for (auto& [function, reach] : candidates) {
     const Impl* impl = function->impl;
@@ -191,7 +192,8 @@ void PreferBuiltIn(Candidates& candidates, const CallSite& site) {
         function->module->is_library &&
         function->syntax->is_property == site.is_property &&
         (impl->target->Is(TypeKind::kVec) ||
-         impl->target->Is(TypeKind::kSlice))) {
+         impl->target->Is(TypeKind::kSlice) ||
+         IsLibraryType(impl->target, "Channel"))) {
       reach = Reach::kNested;
     }
   }

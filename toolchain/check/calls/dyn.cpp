@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
+#include "toolchain/check/body/tasks.h"
 #include "toolchain/check/calls/apply.h"
 #include "toolchain/check/instances.h"
 #include "toolchain/check/resolve_type.h"
@@ -39,7 +40,8 @@ const Instance* MakeForwarder(Body& outer, const Type* dyn,
                .scope = TraitScope(*method.trait, method.trait_args, dyn),
                .progress = Progress::kDone});
   Body body(context, instance);
-  CallSite site = {.name = method.syntax->name, .span = span};
+  CallSite site = {
+      .name = method.syntax->name, .span = span, .timing = Timing::kNow};
   for (const ast::Param& param : method.syntax->params) {
     instance.params.push_back(
         NewParam(context, instance, param,
@@ -89,11 +91,15 @@ Expr* CallDyn(Body& body, CallSite& site) {
         args.empty() ? dyn : ResolveParamType(body.context, scope, param);
     args.push_back(Pass(body, arg, type, param.mode));
   }
-  const ast::Type* result = method->syntax->result;
-  return body.make.Op(
-      Operation::kCallDyn,
-      result ? ResolveType(body.context, scope, *result) : body.types.Void(),
-      args, site.span, method - table.begin());
+  const ast::FunctionDecl& syntax = *method->syntax;
+  const Type* result = syntax.result
+                           ? ResolveType(body.context, scope, *syntax.result)
+                           : body.types.Void();
+  return TimeCall(body, site, syntax.markers.is_async, args,
+                  [&](Body& caller, llvm::ArrayRef<Expr*> values) {
+                    return caller.make.Op(Operation::kCallDyn, result, values,
+                                          site.span, method - table.begin());
+                  });
 }
 
 }  // namespace refract::check

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "toolchain/check/body/pointers.h"
+#include "toolchain/check/lookup.h"
 #include "toolchain/check/resolve_type.h"
 
 namespace refract::check {
@@ -121,13 +122,24 @@ class Matcher {
     return true;
   }
 
+  /// What the call's place wants of the function's declared result.
+  const Type* ResultHint() const {
+    bool is_async = function_.syntax->markers.is_async;
+    if (site_.timing == Timing::kNow) return is_async ? site_.hint : nullptr;
+    if (!site_.hint || (site_.timing == Timing::kAsDeclared && !is_async)) {
+      return site_.hint;
+    }
+    const Type* future = site_.hint->WithoutOptional();
+    return IsLibraryType(future, "Future") ? future->element() : nullptr;
+  }
+
   bool InferFromResult() {
-    if (site_.hint && llvm::is_contained(solved_, nullptr)) {
+    if (const Type* hint = ResultHint();
+        hint && llvm::is_contained(solved_, nullptr)) {
       const Type* result = signature_.result;
       bool is_applied =
           !result->Is(TypeKind::kOptional) && !result->Is(TypeKind::kParam);
-      Unify(result, is_applied ? site_.hint->WithoutOptional() : site_.hint,
-            solved_);
+      Unify(result, is_applied ? hint->WithoutOptional() : hint, solved_);
     }
     const auto* open = llvm::find(solved_, nullptr);
     if (open == solved_.end()) return true;

@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "toolchain/check/body/coerce.h"
 #include "toolchain/check/body/expressions.h"
+#include "toolchain/check/body/tasks.h"
 #include "toolchain/check/calls/apply.h"
 
 namespace refract::check {
@@ -36,12 +37,36 @@ bool IsOwnOverload(Body& body, const Candidates& candidates, CallSite& site) {
          !FindBestMatches(body, own, site).empty();
 }
 
+llvm::StringRef WithoutNewline(llvm::StringRef name) {
+  name.consume_back("ln");
+  return name;
+}
+
+Expr* PrintEach(Body& body, const CallSite& site, Expr* separator) {
+  llvm::StringRef name = site.name.text;
+  llvm::StringRef without_newline = WithoutNewline(name);
+  Statements calls;
+  for (auto [position, arg] : llvm::enumerate(site.args)) {
+    if (position > 0) {
+      calls.push_back(CallLibrary(body, without_newline, separator, site.span));
+    }
+    llvm::StringRef callee =
+        position + 1 == site.args.size() ? name : without_newline;
+    CallSite single = {
+        .name = {callee, site.name.span}, .span = arg.span, .args = {arg}};
+    Candidates found = FindCandidates(body, callee);
+    // A file may have imported `println` alone.
+    calls.push_back(AnyInReach(found) ? CallOneOf(body, found, single)
+                                      : CallLibrary(body, single));
+  }
+  return body.make.Block(calls, nullptr, site.span);
+}
+
 }  // namespace
 
 Expr* CallPrint(Body& body, const Candidates& candidates, CallSite& site) {
   llvm::StringRef name = site.name.text;
-  llvm::StringRef without_newline = name;
-  without_newline.consume_back("ln");
+  llvm::StringRef without_newline = WithoutNewline(name);
   if ((without_newline != "print" && without_newline != "eprint") ||
       site.args.size() < 2 || !site.type_args.empty() ||
       llvm::none_of(candidates, [](const Candidate& candidate) {
@@ -59,21 +84,16 @@ Expr* CallPrint(Body& body, const Candidates& candidates, CallSite& site) {
     return nullptr;
   }
 
-  Statements calls;
-  for (auto [position, arg] : llvm::enumerate(site.args)) {
-    if (position > 0) {
-      calls.push_back(CallLibrary(body, without_newline, separator, site.span));
-    }
-    llvm::StringRef callee =
-        position + 1 == site.args.size() ? name : without_newline;
-    CallSite single = {
-        .name = {callee, site.name.span}, .span = arg.span, .args = {arg}};
-    Candidates found = FindCandidates(body, callee);
-    // A file may have imported `println` alone.
-    calls.push_back(AnyInReach(found) ? CallOneOf(body, found, single)
-                                      : CallLibrary(body, single));
-  }
-  return body.make.Block(calls, nullptr, site.span);
+  if (site.timing != Timing::kLater) return PrintEach(body, site, separator);
+  Statements values;
+  for (Argument& arg : site.args) values.push_back(ValueOf(body, arg));
+  values.push_back(separator);
+  return TimeCall(body, site, /*is_async=*/false, values,
+                  [&](Body& caller, llvm::ArrayRef<Expr*> kept) {
+                    return PrintEach(caller,
+                                     SiteOf(name, kept.drop_back(), site.span),
+                                     kept.back());
+                  });
 }
 
 }  // namespace refract::check
