@@ -23,8 +23,8 @@ enum RefractLock {
   /// Held while a message is written to standard error.
   kRefractMessageLock,
   kRefractHeapLock,
-  kRefractProcessLock,
-  /// std/locks.psm knows its number.
+  /// std/locks.psm knows the numbers of these two.
+  kRefractProcessLock = 2,
   kRefractInputLock = 3,
   kRefractTaskLock,
   /// The rest are shared out among objects by `refract_lock_for`.
@@ -38,8 +38,10 @@ void refract_unlock(int32_t lock);
 /// Lifts the lock until another thread calls `refract_wake` for it, or for no
 /// reason, and then takes it again.
 void refract_sleep_on(int32_t lock);
-/// Wakes every thread that sleeps on the lock.
+/// Wakes every thread that sleeps on the lock, which need not be held.
 void refract_wake(int32_t lock);
+/// Lets another thread that is ready run first.
+void refract_yield(void);
 
 /// Runs `work` on a new thread with an 8 MiB stack. Returns null, or else why
 /// it could not.

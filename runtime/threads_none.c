@@ -14,3 +14,5 @@ void refract_sleep_on(int32_t lock) {
 }
 
 void refract_wake(int32_t lock) { (void)lock; }
+
+void refract_yield(void) {}

@@ -1,4 +1,5 @@
 #include <pthread.h>
+#include <sched.h>
 #include <string.h>
 
 #include "runtime/threads.h"
@@ -20,6 +21,8 @@ void refract_sleep_on(int32_t lock) {
 }
 
 void refract_wake(int32_t lock) { pthread_cond_broadcast(&locks[lock].change); }
+
+void refract_yield(void) { sched_yield(); }
 
 const char* refract_start_thread(void* (*work)(void*), void* argument) {
   pthread_attr_t attributes;

@@ -30,6 +30,8 @@ void refract_wake(int32_t lock) {
   WakeAllConditionVariable(&locks[lock].change);
 }
 
+void refract_yield(void) { SwitchToThread(); }
+
 struct Start {
   void* (*work)(void*);
   void* argument;
