@@ -93,7 +93,7 @@ def plan_sample(name: str, targets: dict[str, Target]) -> Iterator[Cell]:
             if target.in_all and target.name not in [HOST, *others]
         ]
         yield Cell("linked", rest, ["O0"], link_only=True)
-    else:
+    elif not name.startswith("tasks/"):
         others = [others[zlib.crc32(name.encode()) % len(others)]]
     for other in others:
         yield Cell(other, [targets[other]], ["O3"])
