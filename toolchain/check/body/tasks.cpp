@@ -51,6 +51,9 @@ Expr*& KeptPart(Expr*& arg) {
 
 Expr* Defer(Body& body, llvm::ArrayRef<Expr*> args, Span span,
             CallMaker make_call) {
+  if (!body.instance.function) {
+    return body.Fail(span, "a future can only be made in a function");
+  }
   Statements before;
   Statements held(args);
   for (Expr*& value : llvm::map_range(held, KeptPart)) {
