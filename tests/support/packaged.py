@@ -11,7 +11,7 @@ from pathlib import Path
 
 from program import Program
 
-MAIN = re.compile(rb"^(?:public )?fn main\(\)( -> Int)?", re.MULTILINE)
+MAIN = re.compile(rb"^(?:public )?(async )?fn main\(\)( -> Int)?", re.MULTILINE)
 # These show that a file which is not imported is not read. A package reads all.
 HAVE_BROKEN_MODULES = ["import_forms", "modules"]
 
@@ -36,10 +36,11 @@ def split(program: Program, folder: Path) -> tuple[Path, Path]:
         source.rename(library / "native" / source.name)
 
     text = program.entry.read_bytes()
-    returns = "return " if MAIN.search(text)[1] else ""
-    generic = MAIN.sub(rb"public fn enter<Unused>(_: Unused)\1", text, count=1)
+    is_async, has_result = MAIN.search(text).groups()
+    call = f"{'return ' if has_result else ''}{'join ' if is_async else ''}enter(0)"
+    generic = MAIN.sub(rb"public \1fn enter<Unused>(_: Unused)\2", text, count=1)
     (library / "main.psm").write_bytes(generic)
     caller = folder / "caller.psm"
-    result = " -> Int" if returns else ""
-    caller.write_text(f"import lib.main\nfn main(){result} {{ {returns}enter(0) }}\n")
+    result = " -> Int" if has_result else ""
+    caller.write_text(f"import lib.main\nfn main(){result} {{ {call} }}\n")
     return library, caller
