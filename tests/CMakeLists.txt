@@ -6,9 +6,12 @@ set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH
     "Python 3.11 or later, which runs the test programs")
 
 add_subdirectory(commands)
+add_subdirectory(docs)
 add_subdirectory(fuzz)
 add_subdirectory(install)
 add_subdirectory(oracles)
+add_subdirectory(random)
+add_subdirectory(sanitizers)
 
 list(JOIN REFRACT_TARGETS "," built_targets)
 configure_file(support/programs.cmake.in programs.cmake @ONLY)
@@ -28,6 +31,12 @@ endforeach()
 add_test(NAME support/harness
          COMMAND "${Python3_EXECUTABLE}"
                  "${CMAKE_CURRENT_SOURCE_DIR}/support/harness_test.py")
+
+# It stops once it has seen every function, so the likeliest callers come first.
+add_test(NAME std/uncalled
+         COMMAND "${Python3_EXECUTABLE}" support/uncalled.py
+                 --sdk "${REFRACT_SDK_DIR}" std tasks conformance language
+         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 
 foreach(step start stop)
   add_test(NAME wine/${step}

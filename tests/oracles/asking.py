@@ -74,7 +74,7 @@ def main(*flags: str) -> int:
     parser = argparse.ArgumentParser()
     parser.add_argument("sdk", type=lambda path: Path(path).resolve())
     parser.add_argument("--target", default=HOST)
-    parser.add_argument("--mode", default="O3", choices=MODES)
+    parser.add_argument("--mode", default="O3", choices=["O0", "O3", "Os"])
     _, rest = parser.parse_known_args(namespace=options)
     with tempfile.TemporaryDirectory(prefix="refract-oracle-") as scratch:
         options.scratch, options.flags = Path(scratch), flags
