@@ -16,15 +16,15 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from large_program import generate
+from library import PIPELINE, Library
 from measure import BenchmarkError, Command, run, side_by_side, typical
 from rows import Row, ratio
 from shipping import Shipping
+from twins import PROGRAMS, build_twins, race
 
-PROGRAMS = Path(__file__).resolve().parent / "programs"
 HOST = f"{uname().machine}-linux-musl"
 # One for each object format. Zig spells them as Refract does.
 BUILD_TARGETS = [HOST, "x86_64-windows-gnu", "aarch64-macos", "wasm32-wasi"]
-CXX = ["clang++-22", "-std=c++20", "-O3"]
 LARGE_PROGRAM_LINES = 10_000
 
 # A build is over so soon that it takes more runs to give a steady figure.
@@ -82,18 +82,18 @@ class Benchmarks:
     def run_time(self) -> Iterator[Row]:
         ratios = []
         for source in sorted(PROGRAMS.glob("*.cpp")):
-            twin = self._scratch / "twin"
-            run(self._build(source.with_suffix(".psm")))
-            run([*CXX, source, "-o", twin])
-            printed, expected = run([self._output])[1], run([twin])[1]
-            if printed != expected:
-                raise BenchmarkError(f"{source.stem}: {printed!r} is not {expected!r}")
-            ours, theirs = side_by_side([self._output], [twin], self._runs)
+            if source == PIPELINE:
+                continue
+            twins = build_twins(self._sdk, source, self._scratch)
+            ours, theirs = race(twins, self._runs)
             ratios.append(ours.cpu / theirs.cpu)
             yield ratio(f"Run `{source.stem}`", ours.cpu, theirs.cpu)
         yield Row(
             "Run time against C++", "geometric mean", geometric_mean(ratios), "×", 1.5
         )
+
+    def library(self) -> Iterator[Row]:
+        yield from Library(self._sdk, self._runs, self._scratch).rows()
 
     def size(self) -> Iterator[Row]:
         run(self._build(PROGRAMS / "hello.psm", "--target", HOST))
@@ -122,6 +122,7 @@ GROUPS = {
     "build-time": Benchmarks.build_time,
     "first-build": Benchmarks.first_build,
     "run-time": Benchmarks.run_time,
+    "library": Benchmarks.library,
     "size": Benchmarks.size,
     "memory": Benchmarks.memory,
     "shipping": Benchmarks.shipping,
