@@ -7,6 +7,7 @@
 // the main thread's overflows after some ten thousand calls.
 
 import { readFileSync, writeSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { WASI } from "node:wasi";
 import { Worker, isMainThread, workerData } from "node:worker_threads";
 
@@ -27,6 +28,8 @@ function run(args) {
 }
 
 if (isMainThread) {
+  // With these, Node 20 aborts in a system call once memory has grown large.
+  setFlagsFromString("--no-turbo-fast-api-calls");
   const args = process.argv.slice(2);
   const worker = new Worker(new URL(import.meta.url), {
     workerData: args,

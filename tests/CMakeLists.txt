@@ -10,6 +10,7 @@ add_subdirectory(docs)
 add_subdirectory(fuzz)
 add_subdirectory(install)
 add_subdirectory(oracles)
+add_subdirectory(system)
 add_subdirectory(random)
 add_subdirectory(sanitizers)
 

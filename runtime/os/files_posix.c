@@ -45,7 +45,8 @@ char* refract_read_link(const char* path) {
   for (size_t room = kFirstPathRoom;; room *= 2) {
     char* text = refract_malloc(room);
     ssize_t size = readlink(path, text, room);
-    if (size >= 0 && (size_t)size < room) {
+    // Node's WASI cuts a long text one byte short of the room.
+    if (size >= 0 && (size_t)size + 1 < room) {
       text[size] = '\0';
       return text;
     }

@@ -14,7 +14,19 @@
 
 extern char** environ;
 
-enum { kSignalStatusBase = 128 };
+enum { kSignalStatusBase = 128, kIdBits = 32, kIdLimit = 1 << 22 };
+
+/// How many children with each process id have been reaped. Only the pages that
+/// are touched take memory.
+static uint16_t reaped_counts[kIdLimit];
+
+/// A handle is the id, unless an earlier child had that too. The count above it
+/// then keeps the old handle from reaching the new child.
+static int64_t handle_for(pid_t id) {
+  return ((int64_t)reaped_counts[id % kIdLimit] << kIdBits) | id;
+}
+
+static pid_t id_of(int64_t handle) { return (pid_t)(handle & INT32_MAX); }
 
 static bool is_program(const char* path) {
   struct stat status;
@@ -118,6 +130,7 @@ int64_t refract_spawn(const char* words, int32_t count, int32_t* streams) {
   }
   is_fine = is_fine &&
             posix_spawn(&child, path, &actions, NULL, arguments, environ) == 0;
+  int64_t handle = is_fine ? handle_for(child) : -1;
   refract_unlock(kRefractProcessLock);
 
   posix_spawn_file_actions_destroy(&actions);
@@ -129,55 +142,64 @@ int64_t refract_spawn(const char* words, int32_t count, int32_t* streams) {
     return -1;
   }
   memcpy(streams, ours, sizeof ours);
-  return child;
+  return handle;
 }
 
 void refract_exec(const char* words, int32_t count) {
   char* path = find_program(words);
   if (path != NULL) {
     char** arguments = list_words(words, count);
+    refract_lock(kRefractProcessLock);
     execve(path, arguments, environ);
+    refract_unlock(kRefractProcessLock);
     free((void*)arguments);
     free(path);
   }
 }
 
-/// Asks about a child without reaping it, so that its number stays taken.
-static bool peek(int64_t handle, int options, siginfo_t* info) {
+/// Asks about a child without reaping it, so that its id stays taken.
+static bool peek(pid_t id, int options, siginfo_t* info) {
   int result = -1;
   *info = (siginfo_t){0};
-  // To the system, zero and below mean whole groups.
-  while (handle > 0 && handle <= INT32_MAX &&
-         (result = waitid(P_PID, (id_t)handle, info,
-                          WEXITED | WNOWAIT | options)) < 0 &&
-         errno == EINTR) {
-  }
+  do {
+    result = waitid(P_PID, (id_t)id, info, WEXITED | WNOWAIT | options);
+  } while (result < 0 && errno == EINTR);
   return result == 0;
 }
 
-bool refract_wait(int64_t handle, bool blocks, int32_t* status) {
-  *status = -1;
+/// The answer holds for as long as the caller keeps the lock.
+static bool is_child(int64_t handle) {
+  pid_t id = id_of(handle);
   siginfo_t info;
-  if (!peek(handle, blocks ? 0 : WNOHANG, &info)) {
-    return true;
-  }
-  if (info.si_pid == 0) {
-    return false;
-  }
+  // To the system, zero and below mean whole groups.
+  return id > 0 && handle == handle_for(id) && peek(id, WNOHANG, &info);
+}
+
+bool refract_wait(int64_t handle, bool blocks, int32_t* status) {
+  pid_t id = id_of(handle);
+  pid_t reaped = -1;
   int ending = 0;
   refract_lock(kRefractProcessLock);
-  if (waitpid((pid_t)handle, &ending, WNOHANG) > 0) {
+  while (is_child(handle) && (reaped = waitpid(id, &ending, WNOHANG)) == 0 &&
+         blocks) {
+    siginfo_t info;
+    refract_unlock(kRefractProcessLock);
+    peek(id, 0, &info);
+    refract_lock(kRefractProcessLock);
+  }
+  *status = -1;
+  if (reaped > 0) {
+    ++reaped_counts[id % kIdLimit];
     *status = WIFSIGNALED(ending) ? kSignalStatusBase + WTERMSIG(ending)
                                   : WEXITSTATUS(ending);
   }
   refract_unlock(kRefractProcessLock);
-  return true;
+  return blocks || reaped != 0;
 }
 
 int32_t refract_kill(int64_t handle) {
-  siginfo_t info;
   refract_lock(kRefractProcessLock);
-  int result = peek(handle, WNOHANG, &info) ? kill((pid_t)handle, SIGKILL) : -1;
+  int result = is_child(handle) ? kill(id_of(handle), SIGKILL) : -1;
   refract_unlock(kRefractProcessLock);
   return result;
 }

@@ -32,26 +32,52 @@ static DWORD query_path_variable(const void* subject, wchar_t* text,
 
 static DWORD query_program(const void* name, wchar_t* text, DWORD room) {
   wchar_t* folders = wcspbrk(name, L"/\\:") != NULL
-                         ? NULL
+                         ? refract_widen(".")
                          : refract_query_text(query_path_variable, NULL);
-  DWORD size = SearchPathW(folders != NULL ? folders : L".", name, L".exe",
-                           room, text, NULL);
+  // With no folders, the system would search places of its own choice.
+  DWORD size = folders != NULL && *folders != L'\0'
+                   ? SearchPathW(folders, name, NULL, room, text, NULL)
+                   : 0;
   free(folders);
   return size;
+}
+
+/// Returns the full path of `name` with that suffix, or null.
+static wchar_t* search(const char* name, const char* suffix) {
+  char* file = refract_join_texts(name, suffix);
+  wchar_t* wide = refract_widen(file);
+  wchar_t* path = refract_query_text(query_program, wide);
+  free(wide);
+  free(file);
+  if (path != NULL && *path == L'\0') {
+    free(path);
+    return NULL;
+  }
+  return path;
+}
+
+/// The system ignores dots and spaces at the end of a name, and after a colon
+/// comes the name of a stream.
+static bool is_batch_file(const wchar_t* path) {
+  for (const wchar_t* at = path; (at = wcschr(at, L'.')) != NULL; ++at) {
+    if (_wcsnicmp(at, L".bat", 4) == 0 || _wcsnicmp(at, L".cmd", 4) == 0) {
+      wchar_t next = at[4 + wcsspn(at + 4, L". ")];
+      if (next == L'\0' || next == L':') {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 /// Returns its full path, or null. The system would hand a batch file to `cmd`,
 /// which takes arguments for commands, so that is no program.
 static wchar_t* find_program(const char* name) {
-  wchar_t* wide = refract_widen(name);
-  wchar_t* path =
-      *wide != L'\0' ? refract_query_text(query_program, wide) : NULL;
-  free(wide);
-  const wchar_t* suffix = path != NULL ? wcsrchr(path, L'.') : NULL;
-  if (suffix != NULL &&
-      (_wcsnicmp(suffix, L".bat", 4) == 0 ||
-       _wcsnicmp(suffix, L".cmd", 4) == 0) &&
-      strchr(". :", (char)suffix[4]) != NULL) {
+  wchar_t* path = *name != '\0' ? search(name, ".exe") : NULL;
+  if (path == NULL) {
+    path = search(name, "");
+  }
+  if (path != NULL && is_batch_file(path)) {
     free(path);
     return NULL;
   }

@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "runtime/os/clock.h"
@@ -23,8 +24,8 @@ int32_t refract_close(int32_t descriptor) {
   return close(descriptor) == 0 || errno == EINTR ? 0 : -1;
 }
 
-int32_t refract_wait_readable(const int32_t* descriptors, int32_t count,
-                              int32_t milliseconds) {
+static int32_t first_polled(const int32_t* descriptors, int32_t count,
+                            int32_t milliseconds) {
   struct pollfd* requests = refract_malloc((size_t)count * sizeof *requests);
   for (int32_t index = 0; index < count; ++index) {
     requests[index] =
@@ -42,6 +43,24 @@ int32_t refract_wait_readable(const int32_t* descriptors, int32_t count,
   }
   free(requests);
   return first < count ? first : -1;
+}
+
+/// Whether it is a file or is closed, which a WASI host may refuse to poll.
+static bool never_blocks(int32_t descriptor) {
+  struct stat status;
+  return descriptor >= 0 &&
+         (fstat(descriptor, &status) != 0 || S_ISREG(status.st_mode));
+}
+
+int32_t refract_wait_readable(const int32_t* descriptors, int32_t count,
+                              int32_t milliseconds) {
+  for (int32_t index = 0; index < count; ++index) {
+    if (never_blocks(descriptors[index])) {
+      int32_t earlier = first_polled(descriptors, index, 0);
+      return earlier >= 0 ? earlier : index;
+    }
+  }
+  return first_polled(descriptors, count, milliseconds);
 }
 
 bool refract_is_terminal(int32_t descriptor) { return isatty(descriptor) == 1; }

@@ -1,26 +1,16 @@
+// A closed descriptor is only an error, since MinGW's start-up code has the C
+// library ignore invalid parameters.
+
 #include <io.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/os/clock.h"
 #include "runtime/os/streams.h"
 #include "runtime/os/wide.h"
 
-static void ignore_parameter(const wchar_t* expression, const wchar_t* function,
-                             const wchar_t* file, unsigned line,
-                             uintptr_t reserved) {
-  (void)expression, (void)function, (void)file, (void)line, (void)reserved;
-}
-
-/// Otherwise the C library ends the process when it is given a closed
-/// descriptor.
-__attribute__((constructor)) static void allow_bad_descriptors(void) {
-  _set_invalid_parameter_handler(ignore_parameter);
-}
-
 static HANDLE handle_of(int32_t descriptor) {
-  return (HANDLE)_get_osfhandle(
-      descriptor);  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return (HANDLE)_get_osfhandle(descriptor);
 }
 
 /// A console gives its bytes in a legacy code page, so it is read as UTF-16.

@@ -17,3 +17,12 @@ char* refract_copy_text(const char* text) {
   size_t size = strlen(text) + 1;
   return memcpy(refract_malloc(size), text, size);
 }
+
+char* refract_join_texts(const char* left, const char* right) {
+  size_t left_size = strlen(left);
+  size_t right_size = strlen(right) + 1;
+  char* text =
+      memcpy(refract_malloc(left_size + right_size), left, left_size + 1);
+  memcpy(text + left_size, right, right_size);
+  return text;
+}

@@ -6,3 +6,4 @@
 
 void* refract_malloc(size_t size);
 char* refract_copy_text(const char* text);
+char* refract_join_texts(const char* left, const char* right);

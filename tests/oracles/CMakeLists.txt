@@ -8,7 +8,7 @@ function(add_comparison name script)
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
 endfunction()
 
-foreach(name collections library unicode)
+foreach(name collections json library unicode)
   add_comparison(${name} ${name})
 endforeach()
 
