@@ -45,13 +45,14 @@ char* refract_read_link(const char* path) {
   for (size_t room = kFirstPathRoom;; room *= 2) {
     char* text = refract_malloc(room);
     ssize_t size = readlink(path, text, room);
-    // Node's WASI cuts a long text one byte short of the room.
-    if (size >= 0 && (size_t)size + 1 < room) {
+    if (size >= 0 && (size_t)size < room) {
       text[size] = '\0';
       return text;
     }
+    // Node's WASI refuses a long text where others cut it.
+    bool needs_room = size >= 0 || errno == ENOBUFS;
     free(text);
-    if (size < 0) {
+    if (!needs_room) {
       return NULL;
     }
   }

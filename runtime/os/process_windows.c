@@ -102,10 +102,9 @@ static bool connect_stream(int stream, int32_t mode, int32_t* ours,
   }
   intptr_t handle = shared >= 0 ? _get_osfhandle(shared) : -1;
   HANDLE self = GetCurrentProcess();
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  bool is_shared =
-      handle > 0 && DuplicateHandle(self, (HANDLE)handle, self, theirs, 0, TRUE,
-                                    DUPLICATE_SAME_ACCESS);
+  HANDLE own = (HANDLE)handle;  // NOLINT(performance-no-int-to-ptr)
+  bool is_shared = handle > 0 && DuplicateHandle(self, own, self, theirs, 0,
+                                                 TRUE, DUPLICATE_SAME_ACCESS);
   if (mode != kRefractInherit && shared >= 0) {
     _close(shared);
   }
