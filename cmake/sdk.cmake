@@ -59,10 +59,15 @@ function(refract_target_c_flags result target)
   endforeach()
   set(flags --target=${triple} -nostdlibinc
       -isystem "${REFRACT_SDK_DIR}/sysroots/${sysroot}/include"
-      -ffunction-sections -fdata-sections -ffp-contract=off
+      -ffp-contract=off
       "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/="
       "-ffile-prefix-map=${REFRACT_SDK_DIR}/=")
-  if(triple MATCHES "^x86_64")
+  if(system STREQUAL "none")
+    list(APPEND flags "@${REFRACT_SDK_DIR}/sysroots/${sysroot}/lib/support.flags")
+  else()
+    list(APPEND flags -ffunction-sections -fdata-sections)
+  endif()
+  if(triple MATCHES "^(x86_64|i686)")
     list(APPEND flags -march=${cpu})
   else()
     list(APPEND flags -mcpu=${cpu})

@@ -4,15 +4,25 @@
 #   librefract-threads.a  for one that may have more; only if the target has them
 #   librefract-verify.a   for either, with the ledger in place of the allocator
 #
+# A freestanding target has only the first, with the files in bare/.
+#
 # A file whose name ends in one of the descriptor's `runtime_platforms` is for that
 # platform alone. The goal refract_runtime_<target> builds them all.
 
-set(common arguments.c buffer.c destroy.c failure.c main.c manual.c message.c
-    os/text.c soft_float.c tasks.c)
+set(portable buffer.c destroy.c failure.c manual.c message.c soft_float.c)
+set(common ${portable} arguments.c main.c os/text.c stop.c tasks.c)
 # POSIX's declarations, which strict C17 would hide.
 set(flags -D_GNU_SOURCE)
 
 foreach(target IN LISTS REFRACT_TARGETS)
+  refract_target_property(system ${target} system)
+  if(system STREQUAL "none")
+    refract_target_archive(refract_runtime_${target}
+      TARGET ${target} OUTPUT librefract.a
+      SOURCES ${portable} bare/exit.c bare/heap.c bare/hooks.c bare/stop.c)
+    continue()
+  endif()
+
   refract_target_property(platforms ${target} runtime_platforms)
   refract_target_property(capabilities ${target} capabilities)
   set(sources ${common})

@@ -35,10 +35,14 @@ enum {
   kRefractDestroyBudget = 64,
 };
 
-/// The message that a `refract_fail_*` function writes.
+/// The message that a `refract_fail_*` function writes. Those before
+/// `kRefractFailRuntimeError` are panics.
 enum RefractFailure {
   kRefractFailPanic,
+  kRefractFailUnreachable,
   kRefractFailAssertion,
+  /// An assertion that shows its source, for want of a message.
+  kRefractFailBareAssertion,
   kRefractFailRuntimeError,
   kRefractFailVecIndex,
   kRefractFailArrayIndex,

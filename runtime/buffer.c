@@ -1,7 +1,5 @@
 #include "runtime/buffer.h"
 
-#include <string.h>
-
 #include "runtime/failure.h"
 
 _Static_assert(sizeof(struct RefractStringBuffer) == kRefractBufferPrefix,
@@ -22,7 +20,7 @@ static size_t block_size(int32_t count, size_t slot_size) {
 struct RefractStringBuffer* refract_new_string_buffer(int32_t capacity) {
   size_t size = block_size(capacity, 1);
   size_t room = size - kRefractBufferPrefix;
-  struct RefractStringBuffer* buffer = refract_allocate(size);
+  struct RefractStringBuffer* buffer = refract_allocate_buffer(size);
   buffer->header = (struct RefractHeader){1, refract_size_class(size)};
   buffer->capacity = room > INT32_MAX ? INT32_MAX : (int32_t)room;
   buffer->used = 0;
@@ -54,15 +52,15 @@ void* refract_resize_vec_buffer(void* items, int32_t length, int32_t capacity,
                 ((size_t)(length < capacity ? length : capacity) * slot_size);
   struct RefractHeader* buffer = NULL;
   if (items == NULL) {
-    buffer = refract_allocate(size);
+    buffer = refract_allocate_buffer(size);
   } else if (refract_count_of(header_of(items)) == 1) {
     buffer = refract_reallocate(header_of(items), header_of(items)->shape, kept,
                                 size);
   } else {
     // Another thread may be changing the old header's count.
-    buffer = refract_allocate(size);
-    memcpy((char*)buffer + kRefractBufferPrefix, items,
-           kept - kRefractBufferPrefix);
+    buffer = refract_allocate_buffer(size);
+    __builtin_memcpy((char*)buffer + kRefractBufferPrefix, items,
+                     kept - kRefractBufferPrefix);
     release(header_of(items));
   }
   *buffer = (struct RefractHeader){1, refract_size_class(size)};

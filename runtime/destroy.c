@@ -1,9 +1,16 @@
 #include "runtime/destroy.h"
 
 #include <stdbool.h>
-#include <stdlib.h>
 
 #include "runtime/failure.h"
+
+#if __STDC_HOSTED__
+#include <stdlib.h>
+#else
+#include "runtime/bare/hooks.h"
+#define realloc prismio_realloc
+#define free prismio_free
+#endif
 
 struct Deferred {
   void* block;

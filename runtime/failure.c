@@ -1,67 +1,37 @@
 #include "runtime/failure.h"
 
-#include <stdbool.h>
-#include <stdlib.h>
-
+#include "runtime/bare/hooks.h"
 #include "runtime/buffer.h"
 #include "runtime/message.h"
-#include "runtime/threads.h"
+#include "runtime/stop.h"
 #include "runtime/words.h"
 
-enum {
-  kErrorStatus = 1,
-  kPanicStatus = 101,
-  kInlineStringLimit = 12,
-};
+enum { kInlineStringLimit = 12 };
 
-/// How a failure reads: `opening`, what it shows, and the position.
+/// How a failure reads, apart from what it shows.
 struct Wording {
   const char* opening;
   /// What stands between an index and the length, or null.
   const char* before_length;
-  /// Whether the position ends the sentence, rather than having its own line.
-  bool names_line;
 };
 
 static const struct Wording kWordings[] = {
-    [kRefractFailPanic] = {.opening = "panic: "},
-    [kRefractFailAssertion] = {.opening = "assertion failed: "},
-    [kRefractFailRuntimeError] = {.opening = ""},
-    [kRefractFailVecIndex] = {.opening = "index ", .before_length = "a Vec"},
-    [kRefractFailArrayIndex] = {.opening = "index ",
-                                .before_length = "an array"},
-    [kRefractFailSliceIndex] = {.opening = "index ",
-                                .before_length = "a slice"},
-    [kRefractFailStep] = {.opening = "a `step` must be positive, found ",
-                          .names_line = true},
+    [kRefractFailVecIndex] = {"index ", "a Vec"},
+    [kRefractFailArrayIndex] = {"index ", "an array"},
+    [kRefractFailSliceIndex] = {"index ", "a slice"},
+    [kRefractFailStep] = {.opening = "a `step` must be positive, found "},
     [kRefractFailDivisionByZero] = {.opening = "division by zero"},
     [kRefractFailExpectNone] = {.opening = "expect() called on a `none` value"},
-    [kRefractFailAdd] = {.opening = "integer overflow in `+`",
-                         .names_line = true},
-    [kRefractFailSubtract] = {.opening = "integer overflow in `-`",
-                              .names_line = true},
-    [kRefractFailMultiply] = {.opening = "integer overflow in `*`",
-                              .names_line = true},
+    [kRefractFailAdd] = {.opening = "integer overflow in `+`"},
+    [kRefractFailSubtract] = {.opening = "integer overflow in `-`"},
+    [kRefractFailMultiply] = {.opening = "integer overflow in `*`"},
 };
 
-static bool is_panic(enum RefractFailure failure) {
-  return failure == kRefractFailPanic || failure == kRefractFailAssertion;
-}
-
 static void begin(enum RefractFailure failure) {
-  // Only the first of several failures is told, and ends the process.
-  static bool has_failed;
-  if (kRefractHasThreads) {
-    refract_lock(kRefractMessageLock);
-    while (has_failed) {
-      refract_sleep_on(kRefractMessageLock);
-    }
-    has_failed = true;
+  refract_prepare_to_stop(failure);
+  if (kWordings[failure].opening != NULL) {
+    refract_message_text(kWordings[failure].opening);
   }
-  if (!is_panic(failure)) {
-    refract_message_text("runtime error: ");
-  }
-  refract_message_text(kWordings[failure].opening);
 }
 
 static void write_length(enum RefractFailure failure, int32_t length) {
@@ -73,31 +43,10 @@ static void write_length(enum RefractFailure failure, int32_t length) {
   }
 }
 
-_Noreturn static void finish(enum RefractFailure failure, const char* path,
-                             uint32_t line, uint32_t column) {
-  if (path != NULL) {
-    bool names_line = kWordings[failure].names_line;
-    refract_message_text(names_line ? " at " : "\n  --> ");
-    refract_message_text(path);
-    refract_message_text(":");
-    refract_message_signed(line);
-    if (!names_line) {
-      refract_message_text(":");
-      refract_message_signed(column);
-    }
-  }
-  refract_message_text("\n");
-  refract_message_flush();
-  if (kRefractHasThreads) {
-    refract_unlock(kRefractMessageLock);
-  }
-  exit(is_panic(failure) ? kPanicStatus : kErrorStatus);
-}
-
 void refract_fail(enum RefractFailure failure, const char* path, uint32_t line,
                   uint32_t column) {
   begin(failure);
-  finish(failure, path, line, column);
+  refract_stop(failure, path, line, column);
 }
 
 void refract_fail_text(enum RefractFailure failure, uint64_t low, uint64_t high,
@@ -115,20 +64,30 @@ void refract_fail_text(enum RefractFailure failure, uint64_t low, uint64_t high,
     } shared;
   } text = {.words = {low, high}};
   begin(failure);
+  if (__STDC_HOSTED__ && failure == kRefractFailUnreachable &&
+      text.in_place.length != 0) {
+    refract_message_text(": ");
+  }
   refract_message_bytes(text.in_place.length <= kInlineStringLimit
                             ? text.in_place.bytes
                             : text.shared.buffer->bytes + text.shared.offset,
                         text.in_place.length);
-  finish(failure, path, line, column);
+  refract_stop(failure, path, line, column);
 }
 
 void refract_fail_number(enum RefractFailure failure, int64_t number,
                          int32_t length, const char* path, uint32_t line,
                          uint32_t column) {
+#if !__STDC_HOSTED__
+  if (failure == kRefractFailStep) {
+    prismio_step_check((int32_t)(number < INT32_MIN ? INT32_MIN : number), path,
+                       (int32_t)line);
+  }
+#endif
   begin(failure);
   refract_message_signed(number);
   write_length(failure, length);
-  finish(failure, path, line, column);
+  refract_stop(failure, path, line, column);
 }
 
 /// Divides an unsigned number by ten in place, and returns the remainder.
@@ -149,10 +108,8 @@ void refract_fail_wide_number(enum RefractFailure failure, uint64_t* words,
                               uint32_t column) {
   enum { kDigitsPerWord = 20 };
   size_t room = (size_t)word_count * kDigitsPerWord;
-  char* digits = malloc(room);
-  if (digits == NULL) {
-    refract_fail_out_of_memory(room);
-  }
+  // The number itself lies on the stack, and takes two fifths of this.
+  char digits[room];
   begin(failure);
   if (refract_words_are_negative(words, word_count)) {
     refract_message_text("-");
@@ -164,9 +121,8 @@ void refract_fail_wide_number(enum RefractFailure failure, uint64_t* words,
     word_count = refract_significant_words(words, word_count);
   } while (word_count != 0);
   refract_message_bytes(digits + first, room - first);
-  free(digits);
   write_length(failure, length);
-  finish(failure, path, line, column);
+  refract_stop(failure, path, line, column);
 }
 
 void refract_fail_range(int64_t start, int64_t end, int32_t length,
@@ -178,7 +134,7 @@ void refract_fail_range(int64_t start, int64_t end, int32_t length,
   refract_message_signed(end);
   refract_message_text(" is out of range for a length of ");
   refract_message_signed(length);
-  finish(kRefractFailRuntimeError, path, line, column);
+  refract_stop(kRefractFailRuntimeError, path, line, column);
 }
 
 void refract_fail_plainly(enum RefractFailure failure, const char* text,
@@ -186,7 +142,7 @@ void refract_fail_plainly(enum RefractFailure failure, const char* text,
   begin(failure);
   refract_message_text(text);
   refract_message_text(more_text);
-  finish(failure, NULL, 0, 0);
+  refract_stop(failure, NULL, 0, 0);
 }
 
 void refract_fail_out_of_memory(size_t size) {
@@ -197,7 +153,5 @@ void refract_fail_out_of_memory(size_t size) {
     refract_message_unsigned(size, 10);
     refract_message_text(" bytes");
   }
-  finish(kRefractFailRuntimeError, NULL, 0, 0);
+  refract_stop(kRefractFailRuntimeError, NULL, 0, 0);
 }
-
-void refract_exit(int32_t status) { exit(status); }

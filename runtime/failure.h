@@ -1,8 +1,7 @@
-// Stopping the program with a message on standard error.
+// The failures that stop a program, and their messages.
 //
 // The last three parameters of most functions are the source position; `path`
-// is null where there is none. The process ends through C's `exit`, with status
-// 101 for a panic or an assertion and 1 for the rest.
+// is null where there is none. stop.h says how the program then ends.
 
 #pragma once
 

@@ -1,6 +1,6 @@
-// The allocator of counted blocks. A program is linked with one of three
-// implementations: heap_lists.c, heap_threads.c if it may have threads, or
-// heap_ledger.c under `--verify`.
+// The allocator of counted blocks. A program is linked with one of four
+// implementations: heap_lists.c, heap_threads.c if it may have threads,
+// heap_ledger.c under `--verify`, or bare/heap.c if it is freestanding.
 
 #pragma once
 
@@ -39,11 +39,20 @@ static inline uint32_t refract_size_class(size_t size) {
 /// otherwise. Stops the program when memory runs out.
 void* refract_allocate(size_t size);
 
+/// The same for the contents of a string, a vector or a manual block.
+#if __STDC_HOSTED__
+static inline void* refract_allocate_buffer(size_t size) {
+  return refract_allocate(size);
+}
+#else
+void* refract_allocate_buffer(size_t size);
+#endif
+
 /// Takes back a block, given the class of the size that it was allocated with.
 void refract_free(void* block, uint32_t size_class);
 
-/// Replaces a block by one of `size` bytes that starts with the same `kept`
-/// bytes.
+/// Replaces such a buffer by one of `size` bytes that starts with the same
+/// `kept` bytes.
 void* refract_reallocate(void* block, uint32_t size_class, size_t kept,
                          size_t size);
 

@@ -19,7 +19,7 @@ void* refract_manual_resize(void* block, size_t size) {
   size = (step + size + step - 1) & ~(step - 1);
   struct Prefix* prefix = NULL;
   if (block == NULL) {
-    prefix = refract_allocate(size);
+    prefix = refract_allocate_buffer(size);
   } else {
     struct Prefix* old = (struct Prefix*)block - 1;
     prefix = refract_reallocate(old, refract_size_class(old->size),

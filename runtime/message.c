@@ -1,8 +1,10 @@
 #include "runtime/message.h"
 
+#if __STDC_HOSTED__
 #include <errno.h>
 
 #include "runtime/system.h"
+#endif
 
 enum { kStandardError = 2 };
 
@@ -12,8 +14,12 @@ static struct {
 } pending;
 
 static void put(char byte) {
-  if (pending.count == sizeof pending.bytes) {
+  if (pending.count == sizeof pending.bytes - 1) {
+#if __STDC_HOSTED__
     refract_message_flush();
+#else
+    return;
+#endif
   }
   pending.bytes[pending.count++] = byte;
 }
@@ -45,6 +51,8 @@ void refract_message_signed(int64_t value) {
                            10);
 }
 
+#if __STDC_HOSTED__
+
 void refract_message_flush(void) {
   size_t done = 0;
   while (done < pending.count) {
@@ -60,3 +68,13 @@ void refract_message_flush(void) {
   }
   pending.count = 0;
 }
+
+#else
+
+const char* refract_message_take(void) {
+  pending.bytes[pending.count] = '\0';
+  pending.count = 0;
+  return pending.bytes;
+}
+
+#endif

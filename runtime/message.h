@@ -14,3 +14,7 @@ void refract_message_signed(int64_t value);
 
 /// Writes what was gathered. Text that cannot be written is dropped.
 void refract_message_flush(void);
+
+/// In a freestanding program, this takes its place. It gives the first 1,023
+/// bytes and a NUL, which last until the next message.
+const char* refract_message_take(void);

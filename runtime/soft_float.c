@@ -6,11 +6,11 @@
 #include "runtime/soft_float.h"
 
 #include <stdbool.h>
-#include <string.h>
+#include <stddef.h>
 
 #include "runtime/words.h"
 
-typedef __uint128_t Bits;
+typedef unsigned _BitInt(128) Bits;
 
 struct Format {
   int exponent_bits;
@@ -85,7 +85,7 @@ static int32_t top_exponent(struct Format format) {
 static struct Number unpack(enum RefractFloatFormat name, const void* value) {
   struct Format format = kFormats[name];
   Bits bits = 0;
-  memcpy(&bits, value, byte_count(format));
+  __builtin_memcpy(&bits, value, byte_count(format));
   bool is_negative = (bits >> sign_position(format)) != 0;
   int32_t stored =
       (int32_t)(bits >> format.fraction_bits) & top_exponent(format);
@@ -140,7 +140,7 @@ static void pack(enum RefractFloatFormat name, void* result,
   if (number.is_negative && number.kind != kNan) {
     bits |= bit(sign_position(format));
   }
-  memcpy(result, &bits, byte_count(format));
+  __builtin_memcpy(result, &bits, byte_count(format));
 }
 
 static bool is_smaller_in_magnitude(struct Number left, struct Number right) {
@@ -318,7 +318,7 @@ void refract_float_to_integer(uint64_t* words, int32_t bits, int32_t is_signed,
                               enum RefractFloatFormat format,
                               const void* value) {
   int32_t word_count = (bits + 63) / 64;
-  memset(words, 0, (size_t)word_count * sizeof *words);
+  __builtin_memset(words, 0, (size_t)word_count * sizeof *words);
   struct Number number = unpack(format, value);
   if (number.kind == kZero || number.kind == kNan ||
       (number.is_negative && !is_signed)) {

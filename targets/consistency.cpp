@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -47,6 +48,11 @@ std::optional<System> SystemOf(const Triple& triple) {
     return System{"wasi", kOtherPlatform, ObjectFormat::kWasm,
                   LinkerFlavor::kWasm};
   }
+  if (triple.getOS() == Triple::UnknownOS && triple.isOSBinFormatELF() &&
+      llvm::is_contained(llvm::split(triple.str(), '-'), "none")) {
+    return System{"none", kOtherPlatform, ObjectFormat::kElf,
+                  LinkerFlavor::kElf};
+  }
   return std::nullopt;
 }
 
@@ -74,6 +80,7 @@ std::optional<std::string> CompareWithTriple(const Target& target) {
       {"pointer_bits",
        std::cmp_equal(target.pointer_bits, triple.getArchPointerBitWidth())},
       {"system", target.system == system->name},
+      {"freestanding", target.is_freestanding == (system->name == "none")},
       {"platform", target.system_ordinal == system->platform},
       {"architecture", target.architecture_ordinal == ArchitectureOf(triple)},
       {"environment", target.environment_ordinal == EnvironmentOf(triple)},
@@ -89,12 +96,7 @@ std::optional<std::string> CompareWithTriple(const Target& target) {
   return std::nullopt;
 }
 
-}  // namespace
-
-std::optional<std::string> FindContradiction(const Target& target) {
-  if (std::optional<std::string> conflict = CompareWithTriple(target)) {
-    return conflict;
-  }
+std::optional<std::string> CheckCLibrary(const Target& target) {
   if (target.errno_accessor.empty() == target.errno_variable.empty()) {
     return "exactly one of `errno.accessor` and `errno.variable` is needed";
   }
@@ -106,6 +108,19 @@ std::optional<std::string> FindContradiction(const Target& target) {
     if (bits != 32 && bits != target.pointer_bits) {
       return "the widths in `console_write` must be 32 or `pointer_bits`";
     }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> FindContradiction(const Target& target) {
+  std::optional<std::string> conflict = CompareWithTriple(target);
+  if (!conflict && !target.is_freestanding) conflict = CheckCLibrary(target);
+  if (conflict) return conflict;
+  if (target.system_call.text.empty() !=
+      target.system_call.constraints.empty()) {
+    return "`system_call.text` and `system_call.constraints` need each other";
   }
   if (target.runner.command.empty() != target.runner.package.empty()) {
     return "`runner.command` and `runner.package` need each other";

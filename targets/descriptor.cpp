@@ -72,7 +72,12 @@ Error ReadWord(Node node, Ordinal& into, llvm::ArrayRef<StringRef> words) {
   return Error::success();
 }
 
-enum Presence : uint8_t { kRequired, kOptional };
+enum Presence : uint8_t {
+  kRequired,
+  kOptional,
+  // Required unless the target is freestanding.
+  kHosted,
+};
 
 struct Field {
   std::string_view key;
@@ -100,6 +105,10 @@ constexpr auto kFields = std::to_array<Field>({
      WORD(object_format, "elf", "coff", "macho", "wasm")},
     {"relocation_model", kRequired, WORD(relocation_model, "static", "pic")},
     {"stack_probe", kRequired, WORD(stack_probe, "none", "inline", "call")},
+    {"code_models", kOptional, VALUE(code_models)},
+    {"alignment_64", kOptional, VALUE(alignment_64)},
+    {"freestanding", kOptional, VALUE(is_freestanding)},
+    {"freestanding_twin", kOptional, VALUE(freestanding_twin)},
     {"system", kRequired, VALUE(system)},
     {"platform", kRequired,
      WORD(system_ordinal, "Windows", "Linux", "MacOS", "Unknown")},
@@ -110,22 +119,25 @@ constexpr auto kFields = std::to_array<Field>({
     {"capabilities", kOptional, VALUE(capabilities)},
     {"sysroot", kRequired, VALUE(sysroot)},
     {"sysroot_recipe", kRequired, VALUE(sysroot_recipe)},
-    {"runtime_platforms", kRequired, VALUE(runtime_platforms)},
+    {"runtime_platforms", kHosted, VALUE(runtime_platforms)},
     {"executable_suffix", kOptional, VALUE(executable_suffix)},
     {"object_suffix", kRequired, VALUE(object_suffix)},
     {"errno.accessor", kOptional, VALUE(errno_accessor)},
     {"errno.variable", kOptional, VALUE(errno_variable)},
-    {"errno.interrupted", kRequired, VALUE(errno_interrupted)},
-    {"errno.again", kRequired, VALUE(errno_again)},
-    {"console_write.name", kRequired, VALUE(console_write.name)},
-    {"console_write.count_bits", kRequired, VALUE(console_write.count_bits)},
-    {"console_write.result_bits", kRequired, VALUE(console_write.result_bits)},
+    {"errno.interrupted", kHosted, VALUE(errno_interrupted)},
+    {"errno.again", kHosted, VALUE(errno_again)},
+    {"console_write.name", kHosted, VALUE(console_write.name)},
+    {"console_write.count_bits", kHosted, VALUE(console_write.count_bits)},
+    {"console_write.result_bits", kHosted, VALUE(console_write.result_bits)},
+    {"system_call.text", kOptional, VALUE(system_call.text)},
+    {"system_call.constraints", kOptional, VALUE(system_call.constraints)},
     {"linker.flavor", kRequired,
      WORD(linker.flavor, "elf", "mingw", "macho", "wasm")},
     {"linker.arguments", kRequired, VALUE(linker.arguments)},
     {"linker.strip_arguments", kRequired, VALUE(linker.strip_arguments)},
     {"linker.start_files", kOptional, VALUE(linker.start_files)},
     {"linker.libraries", kRequired, VALUE(linker.libraries)},
+    {"linker.float_libraries", kOptional, VALUE(linker.float_libraries)},
     {"linker.end_files", kOptional, VALUE(linker.end_files)},
     {"runner.command", kOptional, VALUE(runner.command)},
     {"runner.package", kOptional, VALUE(runner.package)},
@@ -180,7 +192,10 @@ class Reader {
     Draft draft{.target = {.name = name}};
     if (Error error = ApplyFile(name, draft)) return error;
     for (const auto& [index, field] : llvm::enumerate(kFields)) {
-      if (field.presence == kRequired && !draft.given[index]) {
+      const bool is_required =
+          field.presence == kRequired ||
+          (field.presence == kHosted && !draft.target.is_freestanding);
+      if (is_required && !draft.given[index]) {
         return createStringError(PathOf(name) + ": `" + Twine(field.key) +
                                  "` is missing");
       }

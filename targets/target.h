@@ -40,6 +40,8 @@ struct Linker {
   std::vector<std::string> strip_arguments;
   std::vector<std::string> start_files;
   std::vector<std::string> libraries;
+  // They come before `libraries` if floats are passed in their own registers.
+  std::vector<std::string> float_libraries;
   std::vector<std::string> end_files;
 };
 
@@ -48,6 +50,24 @@ struct ConsoleWrite {
   std::string name;
   int count_bits = 0;
   int result_bits = 0;
+};
+
+// Inline assembly that takes a number and six operands and enters the kernel.
+// It gives a result, or `-errno`. Empty if the system has no such interface.
+struct SystemCall {
+  std::string text;
+  std::string constraints;
+};
+
+// What a build's options ask beyond the descriptor.
+struct Tuning {
+  // In LLVM's form. They follow the descriptor's `features`, and so win.
+  std::string features;
+  // Empty for "small", or one of `Target::code_models`.
+  std::string code_model;
+  bool no_red_zone = false;
+  // Whether the features leave no registers for floats.
+  bool soft_float = false;
 };
 
 // How a machine that is not the target runs one of its programs.
@@ -82,8 +102,19 @@ struct Target {
   ObjectFormat object_format = ObjectFormat::kElf;
   RelocationModel relocation_model = RelocationModel::kStatic;
   StackProbe stack_probe = StackProbe::kNone;
+  // Those that `--code-model` may name besides "small".
+  std::vector<std::string> code_models;
+  // The alignment in bytes of a number of 64 bits.
+  int alignment_64 = 8;
+  Tuning tuning;
 
-  // What platform blocks match: "linux", "macos", "windows" or "wasi".
+  // Whether programs have no C library, and supply their own start.
+  bool is_freestanding = false;
+  // For `--freestanding`: the target that lends this one its sysroot, runtime
+  // and link line. Empty if there is none.
+  std::string freestanding_twin;
+
+  // What platform blocks match: "linux", "macos", "windows", "wasi" or "none".
   std::string system;
   // Ordinals in std.platform's `Platform`, `Architecture` and `Environment`.
   int system_ordinal = 0;
@@ -93,13 +124,14 @@ struct Target {
   // "dynamic-libraries".
   std::vector<std::string> capabilities;
 
-  // Exactly one of these two is set: a function `int* f(void)`, or a plain
-  // `int` variable.
+  // The C library's. Exactly one of the first two is set: a function
+  // `int* f(void)`, or a plain `int` variable.
   std::string errno_accessor;
   std::string errno_variable;
   int errno_interrupted = 0;  // EINTR
   int errno_again = 0;        // EAGAIN
   ConsoleWrite console_write;
+  SystemCall system_call;
 
   // The folder under <sdk>/sysroots/.
   std::string sysroot;

@@ -5,6 +5,7 @@
 set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH
     "Python 3.11 or later, which runs the test programs")
 
+add_subdirectory(bare)
 add_subdirectory(commands)
 add_subdirectory(docs)
 add_subdirectory(fuzz)

@@ -12,7 +12,12 @@ set -eEu -o pipefail
 export sdk host fixtures
 sdk=$(realpath "$1")
 host=$2
-IFS=, read -ra targets <<<"$3"
+IFS=, read -ra all_targets <<<"$3"
+# Those that have an operating system.
+targets=()
+for target in "${all_targets[@]}"; do
+  [[ $target == *-none ]] || targets+=("$target")
+done
 test_file=$(realpath "$4")
 fixtures=$(realpath "${test_file%/*}/../fixtures")
 
@@ -47,7 +52,7 @@ skip() {
 needs-targets() {
   local target
   for target; do
-    [[ " ${targets[*]} " == *" $target "* ]] ||
+    [[ " ${all_targets[*]} " == *" $target "* ]] ||
       skip "the SDK was configured without $target"
   done
 }

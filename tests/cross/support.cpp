@@ -63,8 +63,11 @@ bool IsInSdk(const Target& target) {
 std::vector<const Target*> AllTargets() {
   static const targets::TargetSet kSet = llvm::ExitOnError()(
       targets::TargetSet::Load((Sdk() / "targets").c_str()));
-  const auto all = llvm::make_pointer_range(kSet.targets());
-  return {all.begin(), all.end()};
+  std::vector<const Target*> hosted;
+  for (const Target& target : kSet.targets()) {
+    if (!target.is_freestanding) hosted.push_back(&target);
+  }
+  return hosted;
 }
 
 std::vector<const Target*> TargetsNamed(const std::string& part) {

@@ -53,7 +53,7 @@ Path Program(const std::string& name);
 // Whether the SDK was configured with this target.
 bool IsInSdk(const targets::Target& target);
 
-// The SDK's descriptors, or those whose name holds some text.
+// The SDK's hosted targets, or those whose name holds some text.
 std::vector<const targets::Target*> AllTargets();
 std::vector<const targets::Target*> TargetsNamed(const std::string& part);
 // Those whose programs this machine can run.

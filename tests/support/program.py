@@ -95,7 +95,7 @@ def find_entries(path: Path) -> Iterator[Path]:
         yield path
     elif (path / "main.psm").exists():
         yield path / "main.psm"
-    else:
+    elif not (path / "build.ums").exists():  # A project has a test of its own.
         for child in sorted(path.iterdir()):
             if child.is_dir() or child.suffix == ".psm":
                 yield from find_entries(child)

@@ -68,4 +68,6 @@ def merge(into: dict[str, Any], keys: dict[str, Any]) -> None:
 
 
 def target_names(sdk: Path) -> list[str]:
-    return sorted(path.stem for path in (sdk / "targets").glob("*.toml"))
+    """Of the targets that have an operating system."""
+    names = sorted(path.stem for path in (sdk / "targets").glob("*.toml"))
+    return [name for name in names if not name.endswith("-none")]

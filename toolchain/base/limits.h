@@ -1,5 +1,5 @@
 // The limits on a program. Each is far above what real programs need, and
-// passing one is an ordinary error. docs/language.md lists them.
+// passing one is an ordinary error. docs/differences.md lists them.
 
 #pragma once
 

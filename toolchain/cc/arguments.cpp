@@ -1,6 +1,7 @@
 #include "toolchain/cc/arguments.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace refract::cc {
@@ -14,6 +15,23 @@ std::vector<std::string> SystemHeaders(const llvm::Triple& triple,
            triple.getOSAndEnvironmentName())
               .str(),
           root + "/usr/include", root + "/include"};
+}
+
+std::vector<std::string> TuningArguments(const targets::Tuning& tuning,
+                                         const llvm::Triple& triple) {
+  std::vector<std::string> words;
+  llvm::SmallVector<llvm::StringRef> features;
+  llvm::SplitString(tuning.features, features, ",");
+  for (llvm::StringRef feature : features) {
+    words.insert(words.end(),
+                 {"-Xclang", "-target-feature", "-Xclang", feature.str()});
+  }
+  if (tuning.soft_float && triple.isAArch64())
+    words.emplace_back("-mabi=aapcs-soft");
+  if (!tuning.code_model.empty())
+    words.push_back("-mcmodel=" + tuning.code_model);
+  if (tuning.no_red_zone) words.emplace_back("-mno-red-zone");
+  return words;
 }
 
 }  // namespace
@@ -36,7 +54,13 @@ std::vector<std::string> TargetArguments(const targets::Target& target,
 
   add((triple.isX86() ? "-march=" : "-mcpu=") +
       (options.cpu.empty() ? target.cpu : options.cpu));
-  add("-O2", "-ffunction-sections", "-fdata-sections", "-ffp-contract=off");
+  add("-O2", "-ffp-contract=off");
+  if (target.is_freestanding) {
+    add("-ffreestanding", "-fno-stack-protector");
+  } else {
+    add("-ffunction-sections", "-fdata-sections");
+  }
+  llvm::append_range(words, TuningArguments(target.tuning, triple));
   // Elsewhere the object format leaves no choice.
   if (target.object_format == targets::ObjectFormat::kElf) {
     bool is_pic = target.relocation_model == targets::RelocationModel::kPic;

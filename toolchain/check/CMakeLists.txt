@@ -12,7 +12,8 @@ refract_library(refract_check
     body/patterns.cpp body/places.cpp body/pointers.cpp body/returns.cpp
     body/statements.cpp body/strings.cpp body/tasks.cpp body/tree_builder.cpp
     calls/apply.cpp calls/arguments.cpp calls/calls.cpp calls/dyn.cpp
-    calls/explain_call.cpp calls/foreign.cpp calls/intrinsics.cpp
-    calls/match_call.cpp calls/overloads.cpp calls/pointer_members.cpp
-    calls/printing.cpp calls/raw_queries.cpp
-  DEPS refract_base refract_parse refract_targets)
+    calls/explain_call.cpp calls/foreign.cpp calls/inline_assembly.cpp
+    calls/intrinsics.cpp calls/match_call.cpp calls/overloads.cpp
+    calls/pointer_members.cpp calls/printing.cpp calls/raw_queries.cpp
+  DEPS refract_base refract_parse refract_targets
+  LLVM targetparser)

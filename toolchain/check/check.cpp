@@ -3,6 +3,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "toolchain/check/body/check_function.h"
+#include "toolchain/check/calls/inline_assembly.h"
 #include "toolchain/check/calls/raw_queries.h"
 #include "toolchain/check/context.h"
 #include "toolchain/check/declare.h"
@@ -28,7 +29,7 @@ void FindMain(Context& context) {
     }
   }
   if (!main) {
-    if (context.options.require_main) {
+    if (context.options.require_main && !program.is_freestanding) {
       context.Error({.file = program.entry->file->id},
                     "this program has no `main` function");
     }
@@ -51,7 +52,8 @@ void InstantiatePlainFunctions(Context& context) {
   for (size_t i = 0, count = functions.size(); i < count; ++i) {
     const Function& function = functions[i];
     if (IsUnderCheck(context, *function.module) && !function.block &&
-        !IsRawQuery(function) && !IsTemplate(context, function)) {
+        !IsRawQuery(function) && !IsAssembly(function) &&
+        !IsTemplate(context, function)) {
       Instantiate(context, function, {}, function.span);
     }
   }
@@ -85,6 +87,7 @@ void ProgramDeleter::operator()(Program* program) const {
 ProgramPtr Check(SourceTree& tree, const targets::Target& target,
                  const Options& options, Diagnostics& diagnostics) {
   ProgramPtr program(std::make_unique<Program>(target.pointer_bits).release());
+  program->is_freestanding = target.is_freestanding;
   Context context(tree, target, options, diagnostics, *program);
   if (!LoadModules(context) && !options.partial) return nullptr;
   DeclareAll(context);

@@ -8,7 +8,7 @@ constexpr size_t kShownCalls = 4;
 
 bool InLibrary(const Instance* instance) {
   return instance && instance->scope.module->is_library &&
-         instance->scope.module->code == Code::kPrebuilt;
+         instance->scope.module->code != Code::kLibrary;
 }
 
 }  // namespace

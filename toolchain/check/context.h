@@ -28,6 +28,7 @@ namespace refract::check {
 // Prismio's codes for the checker's diagnostics.
 inline constexpr llvm::StringLiteral kMissingModuleCode = "P1001";
 inline constexpr llvm::StringLiteral kUnreadableCode = "P1005";
+inline constexpr llvm::StringLiteral kHostedModuleCode = "P1094";
 inline constexpr llvm::StringLiteral kOwnBuildCode = "P1117";
 inline constexpr llvm::StringLiteral kNoManifestCode = "P1118";
 inline constexpr llvm::StringLiteral kSemanticCode = "P4001";

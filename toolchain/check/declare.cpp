@@ -106,7 +106,9 @@ class Declarer {
             {.syntax = llvm::cast<ast::ImplDecl>(&decl), .module = &module});
         break;
       case ast::DeclKind::kAsm:
-        context_.Refuse(decl.span, "top-level assembly");
+        if (module.code != Code::kPrebuilt) {
+          program_.assembly.push_back(llvm::cast<ast::AsmDecl>(decl).text);
+        }
         break;
       case ast::DeclKind::kImport:
       case ast::DeclKind::kPlatform:

@@ -17,11 +17,11 @@ constexpr auto kPrelude = std::to_array<llvm::StringLiteral>(
 /// Modules written as several files: `std.vec_sort` is a part of `std.vec`.
 constexpr auto kSplitModules = std::to_array<llvm::StringLiteral>(
     {"std.json", "std.map", "std.mem", "std.process", "std.raw", "std.string",
-     "std.unicode", "std.vec"});
+     "std.syscall", "std.unicode", "std.vec"});
 
-/// Prismio's modules that this library lacks.
-constexpr auto kAbsentModules =
-    std::to_array<llvm::StringLiteral>({"std.asm", "std.port", "std.syscall"});
+constexpr auto kHostedModules = std::to_array<llvm::StringLiteral>(
+    {"std.channel", "std.fs", "std.future", "std.input", "std.io", "std.poll",
+     "std.process", "std.term", "std.time"});
 
 /// An import path without its "std.", and the modules that it gives. Printing
 /// lives in `io`, and comes with every module that Prismio gives it with.
@@ -87,6 +87,10 @@ llvm::StringRef WholeOf(llvm::StringRef path) {
   return llvm::is_contained(kSplitModules, stem) ? stem : path;
 }
 
+bool NeedsOperatingSystem(llvm::StringRef path) {
+  return llvm::is_contained(kHostedModules, WholeOf(path));
+}
+
 std::vector<std::string> LibraryModulesNamed(const Context& context,
                                              llvm::StringRef path) {
   llvm::StringRef rest = path;
@@ -98,8 +102,7 @@ std::vector<std::string> LibraryModulesNamed(const Context& context,
       names.push_back("std." + name.str());
     }
   }
-  if (names.empty() && (context.tree.library().contains(path) ||
-                        llvm::is_contained(kAbsentModules, path))) {
+  if (names.empty() && context.tree.library().contains(path)) {
     names.push_back(path.str());
   }
   return names;

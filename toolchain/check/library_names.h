@@ -17,6 +17,9 @@ llvm::ArrayRef<llvm::StringLiteral> PreludeModules();
 /// The module that the library file `path` is a part of.
 llvm::StringRef WholeOf(llvm::StringRef path);
 
+/// Whether a freestanding program must do without the library file `path`.
+bool NeedsOperatingSystem(llvm::StringRef path);
+
 /// The library modules that the import path `path` stands for. The library has
 /// two families of names, and some stand for several modules.
 std::vector<std::string> LibraryModulesNamed(const Context& context,

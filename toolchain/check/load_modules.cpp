@@ -97,7 +97,9 @@ class Loader {
  private:
   Code CodeOf(llvm::StringRef root, bool is_prebuilt) const {
     if (root == roots_.library_name) return Code::kLibrary;
-    return is_prebuilt ? Code::kPrebuilt : Code::kOwn;
+    // A kernel's features and code model must hold for all of its code.
+    return is_prebuilt && !context_.target.is_freestanding ? Code::kPrebuilt
+                                                           : Code::kOwn;
   }
 
   Module& Add(const std::string& path, const ParsedFile& file) {
@@ -242,11 +244,17 @@ class Loader {
     }
   }
 
+  bool IsWithheld(const Module& importer, llvm::StringRef path) const {
+    return context_.target.is_freestanding && !importer.is_library &&
+           NeedsOperatingSystem(path);
+  }
+
   void ImportFromLibrary(Module& module, const ast::ImportDecl& import) {
     std::string path = Dotted(import.path);
     if (path == kStandardRoot) {
       RefuseAlias(import, "a folder");
       for (const auto& [name, text] : tree_.library()) {
+        if (IsWithheld(module, name)) continue;
         Connect(module, import, name, LoadLibrary(name), nullptr);
       }
       return;
@@ -265,13 +273,16 @@ class Loader {
       return;
     }
     if (selected) path = Dotted(import.path.drop_back());
-    // A group gives those of its modules that the library has.
-    std::string first = names.front();
+    // A group gives those of its modules that the target can have.
     std::erase_if(names, [&](const std::string& name) {
-      return !tree_.library().contains(name);
+      return IsWithheld(module, name);
     });
-    if (names.empty())
-      context_.Refuse(import.span, "the module `" + first + "`");
+    if (names.empty()) {
+      context_.diagnostics.Error(
+          kHostedModuleCode, import.span,
+          "`{0}` needs an operating system, and this build is freestanding",
+          path);
+    }
     for (const std::string& name : names) {
       Connect(module, import, path, LoadLibrary(name), selected);
     }

@@ -13,10 +13,11 @@ namespace {
 /// That of the widest integer that the targets know.
 constexpr uint32_t kGreatestAlign = 16;
 
-PlainLayout LayOutNumber(uint32_t bits) {
+PlainLayout LayOutNumber(const Context& context, uint32_t bits) {
   auto bytes = static_cast<uint32_t>(llvm::divideCeil(bits, 8));
-  uint32_t align = std::min(std::bit_ceil(bytes), kGreatestAlign);
-  return {.size = llvm::alignTo(bytes, align), .align = align};
+  uint32_t unit = std::min(std::bit_ceil(bytes), kGreatestAlign);
+  return {.size = llvm::alignTo(bytes, unit),
+          .align = unit == 8 ? context.target.alignment_64 : unit};
 }
 
 PlainLayout LayOutStruct(Context& context, const Type* type) {
@@ -41,9 +42,10 @@ PlainLayout LayOut(Context& context, const Type* type) {
     case TypeKind::kChar:
     case TypeKind::kInt:
     case TypeKind::kFloat:
-      return LayOutNumber(type->size);
+      return LayOutNumber(context, type->size);
     case TypeKind::kEnum:
-      return LayOutNumber(MembersOf(context, type).representation->size);
+      return LayOutNumber(context,
+                          MembersOf(context, type).representation->size);
     case TypeKind::kArray: {
       const PlainLayout& element = LayoutOf(context, type->element());
       return {.size = element.size * type->size, .align = element.align};
@@ -51,7 +53,7 @@ PlainLayout LayOut(Context& context, const Type* type) {
     case TypeKind::kStruct:
       return LayOutStruct(context, type);
     default:
-      return LayOutNumber(context.target.pointer_bits);
+      return LayOutNumber(context, context.target.pointer_bits);
   }
 }
 

@@ -359,6 +359,7 @@ bool Accepts(Context& context, const Typelist::Entry& entry, const Type* type) {
                           return Accepts(context, inner, type);
                         });
   }
+  if (entry.type == context.types.Ptr() && type->IsTypedPointer()) return true;
   return entry.type == type || entry.type->IsError() || type->IsError();
 }
 

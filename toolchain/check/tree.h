@@ -18,6 +18,7 @@
 #include "toolchain/base/node.h"
 #include "toolchain/base/source.h"
 #include "toolchain/check/access.h"
+#include "toolchain/check/assembly.h"
 #include "toolchain/check/entities.h"
 #include "toolchain/check/types.h"
 
@@ -80,6 +81,7 @@ enum class ExprKind : uint8_t {
   kBuiltin,
   kAccess,
   kAddress,
+  kAssembly,
   kStruct,
   kDyn,
   kBlock,
@@ -127,8 +129,7 @@ enum class Operation : uint8_t {
   /// `as` between scalars.
   kConvert,
   /// The operand, no longer seen as a variable that could be moved. A pointer
-  /// may
-  /// become another kind of pointer.
+  /// may become another kind of pointer.
   kAlias,
 
   kSome,
@@ -163,7 +164,10 @@ enum class Operation : uint8_t {
 
   // These end the program.
   kPanic,
+  kEnteredUnreachable,
   kAssertion,
+  /// An assertion without a message, which shows source text instead.
+  kBareAssertion,
   kExit,
   /// Where the arms of a total `match` run out.
   kUnreachable,
@@ -203,6 +207,12 @@ struct AccessExpr : Node<Expr, ExprKind::kAccess> {
 struct AddressExpr : Node<Expr, ExprKind::kAddress> {
   const Instance* function = nullptr;
   llvm::StringRef text;
+};
+
+/// Its type and those of its operands are `Usize`, unless it has no output.
+struct AssemblyExpr : Node<Expr, ExprKind::kAssembly> {
+  Assembly assembly;
+  Exprs operands;
 };
 
 /// A new struct or closure. `values[i]` is for the field `fields[i]`.
@@ -299,6 +309,9 @@ struct Program {
   /// those among them whose code is prebuilt.
   std::vector<std::string> packages;
   std::vector<std::string> prebuilt_packages;
+  /// The texts of the top-level `asm` declarations that are not prebuilt.
+  std::vector<llvm::StringRef> assembly;
+  bool is_freestanding = false;
   /// Null for a library.
   const Module* entry = nullptr;
   const Instance* main = nullptr;

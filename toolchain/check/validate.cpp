@@ -45,10 +45,8 @@ void ValidateMarkers(Context& context, const Function& function) {
   if (markers.is_tracked && !function.module->is_library) {
     context.Refuse(function.span, "`tracked` functions");
   }
-  if (markers.is_naked) {
-    context.Refuse(function.span, "`naked` functions");
-  } else if (placement.is_export &&
-             (function.block || IsTemplate(context, function))) {
+  if (placement.is_export &&
+      (function.block || IsTemplate(context, function))) {
     context.Error(function.span,
                   "a generic or nested function has no one symbol to `export`");
   }
@@ -163,7 +161,8 @@ void ForEachOwn(Context& context, const std::deque<T>& all,
 
 bool IsUnderCheck(const Context& context, const Module& module) {
   return &module != &context.program.modules.front() &&
-         module.code != Code::kPrebuilt;
+         (module.is_library ? module.code == Code::kLibrary
+                            : module.code != Code::kPrebuilt);
 }
 
 void ValidateDeclarations(Context& context) {

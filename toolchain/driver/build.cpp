@@ -208,7 +208,7 @@ llvm::Expected<std::vector<bool>> BuildTargets(const BuildConfig& config,
   std::vector<const targets::Target*> targets;
   targets.reserve(config.targets.size());
   for (const TargetConfig& each : config.targets) {
-    targets.push_back(each.target);
+    targets.push_back(each.target.get());
   }
   std::vector<bool> succeeded =
       session.ForEachTarget(targets, [&](size_t index, TargetLog& log) {

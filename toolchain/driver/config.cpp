@@ -7,6 +7,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "packager/names.h"
+#include "toolchain/driver/adapt_target.h"
 #include "toolchain/driver/codes.h"
 #include "toolchain/project/build_module.h"
 #include "toolchain/project/resolve.h"
@@ -249,7 +250,13 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
                 .cpu = request.cpu.value_or("")}};
 
   bool several = targets.size() > 1;
-  for (const targets::Target* target : targets) {
+  for (const targets::Target* described : targets) {
+    auto target = std::make_shared<targets::Target>();
+    if (auto error =
+            AdaptTarget(*described, request, sdk.targets()).moveInto(*target)) {
+      Report(kBadArgument, std::move(error), diagnostics);
+      continue;
+    }
     link::Options link = {
         .name = ProgramName(request),
         .output = ChooseOutput(request, *target, default_folder, several),

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,7 +35,8 @@ enum class Product : uint8_t {
 };
 
 struct TargetConfig {
-  const targets::Target* target = nullptr;
+  /// As the options have adapted it.
+  std::shared_ptr<const targets::Target> target;
   /// `link.output` is also the path of a `kIrFile`.
   link::Options link;
   cc::Options cc;

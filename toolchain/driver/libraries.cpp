@@ -127,8 +127,9 @@ llvm::Error Libraries::RequireTarget(const targets::Target& target) const {
 }
 
 std::vector<const PackageReader*> Libraries::Prebuilt(
-    llvm::ArrayRef<std::string> used) const {
+    const targets::Target& target, llvm::ArrayRef<std::string> used) const {
   std::vector<const PackageReader*> files;
+  if (target.is_freestanding) return files;
   for (const Package* package : llvm::reverse(packages_)) {
     if (prebuilt_.contains(package->name) && IsUsed(*package, used))
       files.push_back(package->file.get());
@@ -140,7 +141,7 @@ std::vector<const PackageReader*> Libraries::Prebuilt(
 llvm::Expected<llvm::StringSet<>> Libraries::ReadSummaries(
     const targets::Target& target, llvm::ArrayRef<std::string> used) const {
   llvm::StringSet<> harmless;
-  for (const PackageReader* file : Prebuilt(used)) {
+  for (const PackageReader* file : Prebuilt(target, used)) {
     // A dump needs no installed target.
     if (!file->HasTarget(target.name)) continue;
     auto lines = file->ReadPart(target.name, packager::kSummariesPart);
@@ -158,14 +159,15 @@ bool Libraries::NeedsThreads(const mir::Module& module,
            !file->HasPart(target.name, packager::kObjectPart);
   };
   return target.Has(targets::kThreads) &&
-         (module.has_callbacks || llvm::any_of(Prebuilt(used), needs_them));
+         (module.has_callbacks ||
+          llvm::any_of(Prebuilt(target, used), needs_them));
 }
 
 llvm::Expected<std::vector<std::string>> Libraries::ReadBitcode(
     const targets::Target& target, llvm::ArrayRef<std::string> used,
     bool threads) const {
   std::vector<std::string> bitcode;
-  for (const PackageReader* file : Prebuilt(used)) {
+  for (const PackageReader* file : Prebuilt(target, used)) {
     if (auto error =
             file->ReadPart(target.name, threads ? packager::kThreadsBitcodePart
                                                 : packager::kBitcodePart)
@@ -179,7 +181,7 @@ llvm::Expected<LinkedLibraries> Libraries::ReadForLink(
     const targets::Target& target, llvm::ArrayRef<std::string> used,
     bool threads) const {
   LinkedLibraries linked;
-  for (const PackageReader* file : Prebuilt(used)) {
+  for (const PackageReader* file : Prebuilt(target, used)) {
     if (auto error =
             file->ReadPart(target.name, threads ? packager::kThreadsObjectPart
                                                 : packager::kObjectPart)

@@ -3,7 +3,8 @@
 // A package's prebuilt code serves only if it was made with this ABI version
 // and against these very dependencies, since it has their layouts, summaries
 // and inlined code in it. Otherwise its Prismio code is compiled from the
-// sources that it holds, with whatever uses it, as that of a folder always is.
+// sources that it holds, with whatever uses it, as that of a folder always is,
+// and as every package's is in a freestanding program.
 
 #pragma once
 
@@ -75,7 +76,7 @@ class Libraries {
   bool FitsPrebuilt(const packager::PackageReader& file) const;
   /// The readers of the prebuilt ones, each before those that it depends on.
   std::vector<const packager::PackageReader*> Prebuilt(
-      llvm::ArrayRef<std::string> used) const;
+      const targets::Target& target, llvm::ArrayRef<std::string> used) const;
 
   const packager::PackageReader* standard_;
   const Dependencies& dependencies_;

@@ -70,6 +70,14 @@ defm Target : Valued<"target", "LIST",
     TargetSection, "Targets with commas between them, or `all`">;
 defm Cpu : Valued<"cpu", "NAME", linking, TargetSection,
     "Use this processor's instructions; `native` for this machine's">;
+defm TargetFeatures : Valued<"target-features", "LIST", compiling, TargetSection,
+    "Turn LLVM's features on or off, as in +avx2,-sse4a">;
+defm CodeModel : Valued<"code-model", "MODEL", compiling, TargetSection,
+    "small, kernel, medium or large">;
+def NoRedZone : Switch<"no-red-zone", compiling>, Group<TargetSection>,
+    HelpText<"Keep nothing below the stack pointer">;
+def Freestanding : Switch<"freestanding", compiling>, Group<TargetSection>,
+    HelpText<"Build with no C library and no start files">;
 defm Sysroot : Valued<"sysroot", "DIR", linking, TargetSection,
     "Use the C library in DIR instead of the SDK's">;
 
@@ -151,10 +159,6 @@ multiclass RefusedValued<string name> {
 }
 
 def FastFloat : Refused<"fast-float">;
-def Freestanding : Refused<"freestanding">;
 def Jit : Refused<"jit">;
-def NoRedZone : Refused<"no-red-zone">;
-defm CodeModel : RefusedValued<"code-model">;
 defm Complete : RefusedValued<"complete">;
 defm EmitIndex : RefusedValued<"emit-index">;
-defm TargetFeatures : RefusedValued<"target-features">;

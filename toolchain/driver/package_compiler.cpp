@@ -137,7 +137,10 @@ llvm::Error PackageCompiler::CompileModules(TargetLog& log,
   if (program == nullptr) return llvm::Error::success();
 
   const std::vector<std::string> used = check::PackagesOf(*program);
-  mir::Options options = {.check_only = config_.check_only, .optimize = true};
+  // A freestanding program compiles the sources by its own options.
+  mir::Options options = {
+      .check_only = config_.check_only || target.is_freestanding,
+      .optimize = true};
   if (auto error =
           libraries_.ReadSummaries(target, used).moveInto(options.harmless))
     return error;

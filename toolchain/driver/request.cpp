@@ -227,6 +227,11 @@ void RequestReader::ReadOptions() {
   request_.output = ReadText(kOptOutput);
   request_.out_dir = ReadText(kOptOutDir);
   request_.cpu = ReadText(kOptCpu);
+  request_.machine = {
+      .freestanding = arguments_.hasArg(kOptFreestanding),
+      .no_red_zone = arguments_.hasArg(kOptNoRedZone),
+      .features = llvm::join(ReadTexts(kOptTargetFeatures), ","),
+      .code_model = ReadText(kOptCodeModel).value_or("")};
   request_.sysroot = ReadText(kOptSysroot);
   request_.level = ReadChoice<lower::OptLevel>(kOptOptimize, kLevels);
   request_.dump = ReadChoice<Phase>(kOptDump, kPhases);

@@ -56,6 +56,14 @@ enum class Command : uint8_t {
 /// The phases that `--dump` can show, in the order in which they run.
 enum class Phase : uint8_t { kTokens, kAst, kTypes, kMir, kLlvm, kLink };
 
+/// The options that change what a target means.
+struct MachineRequest {
+  bool freestanding = false;
+  bool no_red_zone = false;
+  std::string features;
+  std::string code_model;
+};
+
 struct Request {
   Command command = Command::kHelp;
   DiagnosticFormat diagnostic_format = DiagnosticFormat::kText;
@@ -79,6 +87,7 @@ struct Request {
   std::optional<std::string> module;
   std::optional<lower::OptLevel> level;
   std::optional<Phase> dump;
+  MachineRequest machine;
   cc::NativeCode native;
   std::vector<std::string> link_arguments;
   std::vector<std::string> packages;

@@ -18,15 +18,21 @@ static llvm::Error Damaged(const llvm::Twine& cause) {
       cause + "; this SDK is damaged, so install or build it again");
 }
 
-static std::string HowToAdd(llvm::StringRef root,
-                            const targets::Target& target) {
+/// The target whose component has the files that `target` is linked with.
+static const std::string& ProviderOf(const targets::Target& target) {
+  return target.is_freestanding && !target.freestanding_twin.empty()
+             ? target.freestanding_twin
+             : target.name;
+}
+
+static std::string HowToAdd(llvm::StringRef root, const std::string& target) {
   if (!installer::IsInstalledSdk(root)) return "";
   // The launcher sets it for `+V`, which the next command would not inherit.
   std::string chosen =
       llvm::sys::Process::GetEnv(installer::layout::kVersionVariable)
           .value_or("");
   return "; run `refract " + (chosen.empty() ? "" : "+" + chosen + " ") +
-         "target add " + target.name + "`";
+         "target add " + target + "`";
 }
 
 llvm::StringRef Version() { return REFRACT_VERSION; }
@@ -81,7 +87,7 @@ std::string Sdk::Sysroot(const targets::Target& target) const {
 std::string Sdk::RuntimeArchive(const targets::Target& target,
                                 Runtime runtime) const {
   constexpr std::array kSuffixes = {"", "-threads", "-verify"};
-  return root_ + "/lib/" + target.name + "/librefract" +
+  return root_ + "/lib/" + ProviderOf(target) + "/librefract" +
          kSuffixes[llvm::to_underlying(runtime)] + ".a";
 }
 
@@ -105,18 +111,20 @@ llvm::Error Sdk::RequireInstalled(
     const targets::Target& target,
     const packager::PackageReader& library) const {
   std::vector<std::string> paths = {Sysroot(target),
-                                    RuntimeArchive(target, Runtime::kPlain),
-                                    RuntimeArchive(target, Runtime::kVerify)};
+                                    RuntimeArchive(target, Runtime::kPlain)};
+  if (!target.is_freestanding)
+    paths.push_back(RuntimeArchive(target, Runtime::kVerify));
   if (target.Has(targets::kThreads))
     paths.push_back(RuntimeArchive(target, Runtime::kThreads));
+  const std::string& name = ProviderOf(target);
   for (const std::string& path : paths) {
     if (!llvm::sys::fs::exists(path)) {
-      return llvm::createStringError("the target `" + target.name +
-                                     "` is not installed: `" + path +
-                                     "` is missing" + HowToAdd(root_, target));
+      return llvm::createStringError(llvm::formatv(
+          "the target `{0}` is not installed: `{1}` is missing{2}", name, path,
+          HowToAdd(root_, name)));
     }
   }
-  return library.RequireTarget(target.name);
+  return library.RequireTarget(name);
 }
 
 }  // namespace refract::driver

@@ -69,7 +69,10 @@ void Report(SymbolFault found, Span span, const targets::Target& target,
                  "nothing defines the foreign symbol `{0}` on `{1}`",
                  found.symbol, target.name)
           .Note({},
-                span.IsValid()
+                target.is_freestanding
+                    ? "a freestanding program has no C library; define it with "
+                      "`export`, or in C or assembly"
+                : span.IsValid()
                     ? "an `extern` must name something in the target's C "
                       "library, or in the C or the libraries that the build is "
                       "given; check its spelling, and that this system has it"
@@ -107,6 +110,14 @@ void Explain(const LldResult& result, const mir::Module& module,
   llvm::StringMap<Span> declarations = FindDeclarations(module);
   std::set<llvm::StringRef> reported;
   for (llvm::StringRef line : llvm::split(result.log, '\n')) {
+    llvm::StringRef entry = line.split("cannot find entry symbol ").second;
+    if (!entry.empty()) {
+      diagnostics
+          .Warning(kLinkFailed, {}, "nothing defines the entry symbol `{0}`",
+                   entry.split(';').first)
+          .Note({},
+                "export it, or name another with a linker script's `ENTRY`");
+    }
     std::optional<SymbolFault> found = ParseSymbolFault(line, target);
     if (found && reported.insert(found->symbol).second) {
       Report(*found, declarations.lookup(found->symbol), target, diagnostics);

@@ -134,6 +134,9 @@ llvm::Expected<std::vector<std::string>> Command(
   if (!user_words) return user_words.takeError();
   llvm::append_range(command, *user_words);
   command.push_back(options.runtime_archive);
+  if (!target.tuning.soft_float) {
+    if (auto error = append(linker.float_libraries)) return error;
+  }
   if (auto error = append(linker.libraries)) return error;
   if (auto error = append(linker.end_files)) return error;
   return command;

@@ -27,6 +27,10 @@ using targets::LinkerFlavor;
 constexpr llvm::StringLiteral kAlwaysLinked[] = {
     "c", "m", "pthread", "dl", "rt", "util", "atomic", "gcc", "gcc_s"};
 
+/// What tells a C compiler to link as a freestanding build does anyway.
+constexpr llvm::StringLiteral kFreestandingWords[] = {
+    "-ffreestanding", "-nodefaultlibs", "-nolibc", "-nostartfiles"};
+
 constexpr int kMaxResponseFiles = 256;
 
 llvm::StringRef ExportDynamicOption(LinkerFlavor flavor) {
@@ -87,6 +91,9 @@ llvm::Error Translator::AddCompilerWord(llvm::StringRef word) {
     pending_ = Pending::kLinkerWord;
   } else if (word == "-rdynamic") {
     words_.push_back(ExportDynamicOption(target_.linker.flavor).str());
+  } else if (target_.is_freestanding &&
+             llvm::is_contained(kFreestandingWords, word)) {
+    return llvm::Error::success();
   } else if (word != "-pthread" && !word.starts_with("-fuse-ld=")) {
     // Those two ask for threads and for a linker, which every link has.
     return AddLinkerWord(word);

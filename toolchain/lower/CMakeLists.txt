@@ -1,10 +1,10 @@
 refract_library(refract_lower
-  SOURCES access.cpp aggregates.cpp alias_tags.cpp builder.cpp builtins.cpp
-          calls.cpp convention.cpp counting.cpp debug_info.cpp debug_types.cpp
-          failures.cpp function.cpp heap_passes.cpp layout.cpp
+  SOURCES access.cpp aggregates.cpp alias_tags.cpp assembly.cpp builder.cpp
+          builtins.cpp calls.cpp convention.cpp counting.cpp debug_info.cpp
+          debug_types.cpp failures.cpp function.cpp heap_passes.cpp layout.cpp
           library_bitcode.cpp lower.cpp machine.cpp numbers.cpp optimize.cpp
           runtime_functions.cpp soft_float.cpp static_data.cpp unbox_pass.cpp
           unit.cpp
   DEPS refract_base refract_targets
-  LLVM aarch64codegen bitreader bitwriter linker passes webassemblycodegen
-       x86codegen)
+  LLVM aarch64asmparser aarch64codegen bitreader bitwriter linker passes
+       webassemblyasmparser webassemblycodegen x86asmparser x86codegen)

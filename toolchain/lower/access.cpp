@@ -61,6 +61,11 @@ Value LowerAccess(Builder& ir, const check::Access& access,
                  .align = llvm::Align(access.align),
                  .is_volatile = access.is_volatile,
                  .ordering = OrderingOf(access.order)};
+  // An atomic word is aligned to its size, even where C's is not.
+  if (access.order != MemoryOrder::kNotAtomic) {
+    const mir::Type& word = args.size() > 1 ? args[1].type : *result;
+    place.align = llvm::Align(ir.unit().layouts.Of(word).size);
+  }
   switch (access.kind) {
     case AccessKind::kLoad:
       if (result->kind != mir::TypeKind::kArray) return ir.Load(*result, place);

@@ -2,6 +2,7 @@
 
 #include "llvm/Support/ErrorHandling.h"
 #include "toolchain/lower/aggregates.h"
+#include "toolchain/lower/assembly.h"
 #include "toolchain/lower/convention.h"
 #include "toolchain/lower/failures.h"
 
@@ -332,6 +333,14 @@ Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
     case Builtin::kRuntimeError:
       FailWithText(ir, kRefractFailRuntimeError, args[0].value, span);
       return {};
+
+    case Builtin::kPortIn:
+      return {PortIn(ir, word(0), result->bits)};
+    case Builtin::kPortOut:
+      PortOut(ir, word(0), word(1));
+      return {};
+    case Builtin::kSystemCall:
+      return {SystemCall(ir, args)};
 
     case Builtin::kConsoleWrite:
       return {ConsoleWrite(ir, word(0), word(1), word(2))};

@@ -48,6 +48,12 @@ void Fail(Builder& ir, mir::Failure failure, llvm::ArrayRef<Operand> operands,
     case mir::Failure::kPanic:
       FailWithText(ir, kRefractFailPanic, operands[0].value, span);
       break;
+    case mir::Failure::kEnteredUnreachable:
+      FailWithText(ir, kRefractFailUnreachable, operands[0].value, span);
+      break;
+    case mir::Failure::kBareAssertion:
+      FailWithText(ir, kRefractFailBareAssertion, operands[0].value, span);
+      break;
     case mir::Failure::kAssertion:
       FailWithText(ir, kRefractFailAssertion, operands[0].value, span);
       break;

@@ -12,6 +12,7 @@
 #include "llvm/Support/ErrorHandling.h"
 #include "toolchain/lower/access.h"
 #include "toolchain/lower/aggregates.h"
+#include "toolchain/lower/assembly.h"
 #include "toolchain/lower/builder.h"
 #include "toolchain/lower/builtins.h"
 #include "toolchain/lower/calls.h"
@@ -77,8 +78,10 @@ void BodyLowering::Run() {
 
   // This code has no position, which makes it the prologue to a debugger.
   MakeSlots();
-  for (auto [local, value] : llvm::enumerate(ReceiveParams(ir_, source_))) {
-    Write(local, value);
+  if (!source_.markers.is_naked) {
+    for (auto [local, value] : llvm::enumerate(ReceiveParams(ir_, source_))) {
+      Write(local, value);
+    }
   }
 
   for (auto [block, start] : llvm::zip_equal(source_.blocks, blocks_)) {
@@ -98,6 +101,7 @@ bool BodyLowering::LivesInSlot(LocalId local) {
 void BodyLowering::MakeSlots() {
   for (auto [id, local] : llvm::enumerate(source_.locals)) {
     bool is_shown = debug_ && !local.name.empty() &&
+                    !source_.markers.is_naked &&
                     local.type->kind != mir::TypeKind::kVoid;
     if (is_shown || LivesInSlot(id)) {
       slots_[id] = ir_.Temporary(*local.type);
@@ -237,6 +241,8 @@ Value BodyLowering::Evaluate(const mir::Instr& instr,
 
     case Op::kAccess:
       return LowerAccess(ir_, instr.access, args, type, slot);
+    case Op::kAssembly:
+      return LowerAssembly(ir_, *instr.assembly, args, type, instr.span);
     case Op::kCall:
       return CallFunction(ir_, *instr.callee, args, slot);
     case Op::kBuiltin:

@@ -5,6 +5,7 @@
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -60,7 +61,12 @@ std::string ExportBitcode(llvm::Module& library, llvm::StringRef name) {
         return function != nullptr ? IsWorthInlining(*function)
                                    : IsCopyable(*value);
       });
+  exported->setModuleInlineAsm("");
   for (llvm::Function& function : *exported) {
+    // The place of inline assembly means nothing to another compilation.
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      instruction.setMetadata("srcloc", nullptr);
+    }
     if (!function.isDeclaration()) {
       function.setLinkage(GlobalValue::AvailableExternallyLinkage);
     }

@@ -85,7 +85,8 @@ llvm::Expected<CompiledProgram> CompileProgram(const mir::Module& module,
   compiled.times.lower = job.Lap();
 
   job.Optimize();
-  if (options.level != OptLevel::kO0 && !options.verify && !options.threads) {
+  if (options.level != OptLevel::kO0 && !options.verify && !options.threads &&
+      !target.is_freestanding) {
     InlineFreeLists(job.module());
   }
   compiled.times.optimize = job.Lap();

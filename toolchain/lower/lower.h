@@ -11,6 +11,8 @@
 #include <chrono>
 #include <cstdint>
 #include <string>
+#include <system_error>
+#include <utility>
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -43,6 +45,29 @@ struct Options {
   /// unknown name is an error.
   std::string cpu;
 };
+
+/// A fault of the program that only the back end can find.
+struct SourceError : llvm::ErrorInfo<SourceError> {
+  SourceError(Span span, std::string text)
+      : span(span), text(std::move(text)) {}
+
+  void log(llvm::raw_ostream& out) const override { out << text; }
+  std::error_code convertToErrorCode() const override {
+    return llvm::inconvertibleErrorCode();
+  }
+
+  // NOLINTNEXTLINE(readability-identifier-naming): LLVM chose the name.
+  static inline char ID = 0;
+  Span span;
+  std::string text;
+};
+
+/// Fails if `features` has one that the target lacks. Otherwise gives whether
+/// floats have registers of their own with them, and with `cpu` if it is not
+/// empty.
+llvm::Expected<bool> HasFloatRegisters(const targets::Target& target,
+                                       const std::string& cpu,
+                                       llvm::StringRef features);
 
 /// How long each stage took.
 struct Times {

@@ -1,9 +1,11 @@
 #include "toolchain/lower/machine.h"
 
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -14,6 +16,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/TargetParser/Host.h"
 #include "toolchain/base/suggest.h"
+#include "toolchain/lower/assembly.h"
 
 namespace refract::lower {
 namespace {
@@ -23,14 +26,17 @@ void RegisterBackEnds() {
   LLVMInitializeAArch64Target();
   LLVMInitializeAArch64TargetMC();
   LLVMInitializeAArch64AsmPrinter();
+  LLVMInitializeAArch64AsmParser();
   LLVMInitializeWebAssemblyTargetInfo();
   LLVMInitializeWebAssemblyTarget();
   LLVMInitializeWebAssemblyTargetMC();
   LLVMInitializeWebAssemblyAsmPrinter();
+  LLVMInitializeWebAssemblyAsmParser();
   LLVMInitializeX86TargetInfo();
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
+  LLVMInitializeX86AsmParser();
 }
 
 struct Processor {
@@ -60,7 +66,7 @@ bool IsUsable(const llvm::Target& back_end, const llvm::Triple& triple,
               llvm::StringRef name) {
   std::unique_ptr<llvm::MCSubtargetInfo> facts(
       back_end.createMCSubtargetInfo(triple, name, ""));
-  return !triple.isX86() || facts->checkFeatures("+64bit");
+  return !triple.isX86_64() || facts->checkFeatures("+64bit");
 }
 
 llvm::Expected<Processor> ChooseProcessor(const llvm::Target& back_end,
@@ -104,48 +110,121 @@ llvm::CodeGenOptLevel CodeGenLevel(OptLevel level) {
   }
 }
 
-llvm::TargetOptions MachineOptions() {
+llvm::TargetOptions MachineOptions(const targets::Target& target) {
   llvm::TargetOptions options;
   options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  options.FunctionSections = true;
-  options.DataSections = true;
+  // A kernel's linker script may name only the plain sections.
+  options.FunctionSections = options.DataSections = !target.is_freestanding;
   return options;
+}
+
+std::optional<llvm::CodeModel::Model> CodeModelNamed(llvm::StringRef name) {
+  return llvm::StringSwitch<std::optional<llvm::CodeModel::Model>>(name)
+      .Case("kernel", llvm::CodeModel::Kernel)
+      .Case("medium", llvm::CodeModel::Medium)
+      .Case("large", llvm::CodeModel::Large)
+      .Default(std::nullopt);
 }
 
 /// Keeps the first error. Without a handler LLVM would end the process.
 void RecordError(const llvm::DiagnosticInfo* info, void* context) {
-  auto& message = *static_cast<std::string*>(context);
-  if (info->getSeverity() == llvm::DS_Error && message.empty()) {
-    llvm::raw_string_ostream out(message);
+  auto& error = *static_cast<std::optional<SourceError>*>(context);
+  if (info->getSeverity() != llvm::DS_Error || error) return;
+  if (const auto* fault = llvm::dyn_cast<llvm::DiagnosticInfoSrcMgr>(info)) {
+    const llvm::SMDiagnostic& detail = fault->getSMDiag();
+    error.emplace(PlaceOfAssembly(fault->getLocCookie()),
+                  ("cannot assemble `" + detail.getLineContents().trim() +
+                   "`: " + detail.getMessage())
+                      .str());
+  } else if (const auto* fault =
+                 llvm::dyn_cast<llvm::DiagnosticInfoInlineAsm>(info)) {
+    error.emplace(PlaceOfAssembly(fault->getLocCookie()),
+                  fault->getMsgStr().str());
+  } else {
+    llvm::raw_string_ostream out(error.emplace(Span(), "").text);
     llvm::DiagnosticPrinterRawOStream printer(out);
     info->print(printer);
   }
 }
 
-}  // namespace
-
-llvm::Expected<std::unique_ptr<llvm::TargetMachine>> NewMachine(
-    const targets::Target& target, const Options& options) {
+llvm::Expected<const llvm::Target&> FindBackEnd(const llvm::Triple& triple) {
   static std::once_flag registered;
   std::call_once(registered, RegisterBackEnds);
-
-  llvm::Triple triple(target.triple);
   std::string message;
   const llvm::Target* back_end =
       llvm::TargetRegistry::lookupTarget(triple, message);
-  if (back_end == nullptr) {
+  if (back_end == nullptr) return llvm::createStringError(message);
+  return *back_end;
+}
+
+llvm::Error CheckFeatures(const llvm::MCSubtargetInfo& facts,
+                          llvm::StringRef features) {
+  std::vector<llvm::StringRef> names;
+  for (const auto& feature : facts.getAllProcessorFeatures())
+    names.emplace_back(feature.Key);
+  for (llvm::StringRef name : llvm::split(features, ',')) {
+    if (!name.consume_front("+") && !name.consume_front("-")) {
+      return llvm::createStringError("the feature `" + name +
+                                     "` needs a `+` or a `-` before it");
+    }
+    // Those that choose x86's mode would contradict the triple.
+    if (llvm::is_contained(names, name) && !name.contains("bit")) continue;
+    std::string message =
+        "`" + name.str() + "` is not a feature of this target";
+    if (llvm::StringRef nearest = NearestName(name, names);
+        !nearest.empty() && nearest != name) {
+      message += "; did you mean `" + nearest.str() + "`?";
+    }
     return llvm::createStringError(message);
   }
+  return llvm::Error::success();
+}
+
+std::string Then(llvm::StringRef features, llvm::StringRef more) {
+  return llvm::join_items(features.empty() || more.empty() ? "" : ",", features,
+                          more);
+}
+
+}  // namespace
+
+llvm::Expected<bool> HasFloatRegisters(const targets::Target& target,
+                                       const std::string& cpu,
+                                       llvm::StringRef features) {
+  llvm::Triple triple(target.triple);
+  auto back_end = FindBackEnd(triple);
+  if (!back_end) return back_end.takeError();
+  auto processor = ChooseProcessor(*back_end, triple, target, cpu);
+  if (!processor) return processor.takeError();
+  auto facts_with = [&](llvm::StringRef more) {
+    return std::unique_ptr<llvm::MCSubtargetInfo>(
+        back_end->createMCSubtargetInfo(triple, processor->name,
+                                        Then(processor->features, more)));
+  };
+  if (auto error = CheckFeatures(*facts_with(""), features)) return error;
+  if (triple.isAArch64())
+    return facts_with(features)->checkFeatures("+fp-armv8");
+  if (!triple.isX86()) return true;
+  auto facts = facts_with(features);
+  return facts->checkFeatures(triple.isX86_64() ? "+sse2" : "+x87") &&
+         !facts->checkFeatures("+soft-float");
+}
+
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>> NewMachine(
+    const targets::Target& target, const Options& options) {
+  llvm::Triple triple(target.triple);
+  auto back_end = FindBackEnd(triple);
+  if (!back_end) return back_end.takeError();
   auto processor = ChooseProcessor(*back_end, triple, target, options.cpu);
   if (!processor) {
     return processor.takeError();
   }
   std::unique_ptr<llvm::TargetMachine> machine(back_end->createTargetMachine(
-      triple, processor->name, processor->features, MachineOptions(),
+      triple, processor->name,
+      Then(processor->features, target.tuning.features), MachineOptions(target),
       target.relocation_model == targets::RelocationModel::kPic
           ? llvm::Reloc::PIC_
           : llvm::Reloc::Static,
-      /*CM=*/std::nullopt, CodeGenLevel(options.level)));
+      CodeModelNamed(target.tuning.code_model), CodeGenLevel(options.level)));
   // At -O0 AArch64 would use GlobalISel, which is slower than FastISel.
   machine->setGlobalISel(false);
   return machine;
@@ -161,6 +240,7 @@ std::unique_ptr<llvm::Module> NewModule(llvm::LLVMContext& context,
 
 llvm::Expected<std::string> EmitObject(llvm::Module& module,
                                        llvm::TargetMachine& machine) {
+  if (auto error = CheckClobbers(module, machine)) return error;
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream out(bytes);
   llvm::legacy::PassManager passes;
@@ -169,13 +249,11 @@ llvm::Expected<std::string> EmitObject(llvm::Module& module,
                                   llvm::CodeGenFileType::ObjectFile)) {
     return llvm::createStringError("LLVM cannot write this target's objects");
   }
-  std::string error;
+  std::optional<SourceError> error;
   module.getContext().setDiagnosticHandlerCallBack(RecordError, &error);
   passes.run(module);
   module.getContext().setDiagnosticHandlerCallBack(nullptr);
-  if (!error.empty()) {
-    return llvm::createStringError(error);
-  }
+  if (error) return llvm::make_error<SourceError>(error->span, error->text);
   return std::string(bytes);
 }
 

@@ -182,6 +182,14 @@ llvm::Function* Find(const llvm::Module& module, Runtime function) {
   return module.getFunction(Describe(function).symbol);
 }
 
+void ExposeAllocator(llvm::Module& module) {
+  for (Runtime function :
+       {Runtime::kAllocate, Runtime::kFree, Runtime::kNewStringBuffer,
+        Runtime::kResizeVecBuffer}) {
+    Declare(module, function)->removeFnAttr(Attribute::Memory);
+  }
+}
+
 llvm::Constant* DeclareRuntimeData(llvm::Module& module,
                                    llvm::StringRef symbol) {
   // An array of no elements is how LLVM spells an unknown size.

@@ -51,4 +51,8 @@ llvm::Constant* DeclareRuntimeData(llvm::Module& module,
 /// cannot declare it.
 bool IsRuntimeSymbol(llvm::StringRef symbol);
 
+/// Tells LLVM that the allocator is a part of the program, and so may change
+/// what that can see.
+void ExposeAllocator(llvm::Module& module);
+
 }  // namespace refract::lower

@@ -104,6 +104,7 @@ Value StaticData::ValueOf(const mir::Constant& constant) {
       }
       return value;
     case ConstantKind::kParts:
+      if (type.kind == TypeKind::kObject) return {ObjectBlock(constant)};
       return ReferenceValue(constant, NewStorage(constant));
   }
   llvm_unreachable("unknown constant kind");
@@ -130,8 +131,21 @@ llvm::GlobalVariable* StaticData::NewStorage(const mir::Constant& constant) {
     size = layouts_.Stride(type) * constant.parts.size();
     align = layouts_.Of(*type.element).align;
   }
-  llvm::GlobalVariable* storage =
-      NewConstant(image.Finish(size), align, "storage");
+  return NewVariable(image.Finish(size), align);
+}
+
+llvm::Constant* StaticData::ObjectBlock(const mir::Constant& constant) {
+  const Record& record = layouts_.Fields(*constant.type);
+  Image image(module_);
+  image.Put(0, Integer(32, kImmortalCount));
+  WriteFields(image, record.OffsetInBlock(), constant);
+  return NewVariable(image.Finish(record.BlockSize()),
+                     std::max(record.align, llvm::Align(kRefractSizeStep)));
+}
+
+llvm::GlobalVariable* StaticData::NewVariable(llvm::Constant* bytes,
+                                              llvm::Align align) {
+  llvm::GlobalVariable* storage = NewConstant(bytes, align, "storage");
   storage->setConstant(false);
   storage->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::None);
   return storage;

@@ -25,7 +25,7 @@ class StaticData {
              const FunctionTable& functions)
       : module_(module), layouts_(layouts), functions_(functions) {}
 
-  /// A constant view or flat struct gets new, writable storage on each call.
+  /// A constant view or struct gets new, writable storage on each call.
   Value ValueOf(const mir::Constant& constant);
   /// The initialiser of a variable that holds `constant`.
   llvm::Constant* BytesOf(const mir::Constant& constant);
@@ -50,6 +50,8 @@ class StaticData {
  private:
   class Image;
 
+  llvm::GlobalVariable* NewVariable(llvm::Constant* bytes, llvm::Align align);
+  llvm::Constant* ObjectBlock(const mir::Constant& constant);
   Value StringValue(llvm::StringRef text);
   llvm::Constant* StringBuffer(llvm::StringRef text);
   Value ReferenceValue(const mir::Constant& constant, llvm::Constant* storage);

@@ -58,12 +58,6 @@ llvm::Error CheckSymbol(const Unit& unit, llvm::StringRef symbol,
 /// Refuses what LLVM could only answer with a crash.
 llvm::Error CheckDeclarations(const Unit& unit, const mir::Module& source) {
   for (const mir::Function& function : source.functions) {
-    if (function.markers.is_naked) {
-      return Refuse(
-          "`{0}` is `naked`, which needs inline assembly; Refract does not "
-          "offer that yet",
-          function.name);
-    }
     if (auto error =
             CheckSymbol(unit, function.symbol, function.markers.placement)) {
       return error;
@@ -94,7 +88,11 @@ void ApplyPlacement(const ast::Placement& placement,
 
 void ApplyMarkers(const Unit& unit, const ast::Markers& markers,
                   llvm::Function& function) {
-  if (markers.is_cold || markers.inlining == ast::Inlining::kNever) {
+  if (markers.is_naked) {
+    function.addFnAttr(Attribute::Naked);
+  }
+  if (markers.is_cold || markers.is_naked ||
+      markers.inlining == ast::Inlining::kNever) {
     function.addFnAttr(Attribute::NoInline);
   } else if (markers.inlining == ast::Inlining::kAlways &&
              !unit.options.debug_info) {
@@ -243,6 +241,13 @@ llvm::Function* Unit::DefineFunction(llvm::FunctionType* type,
   if (target.stack_probe == targets::StackProbe::kInline) {
     function->addFnAttr("probe-stack", "inline-asm");
   }
+  if (target.tuning.no_red_zone) {
+    function->addFnAttr(Attribute::NoRedZone);
+  }
+  // No name means the C library's function, and no loop becomes a call of one.
+  if (target.is_freestanding) {
+    function->addFnAttr("no-builtins");
+  }
   // Nothing unwinds, but Windows requires the tables and Apple the chain of
   // frames, and a debugger is helped by both.
   if (target.object_format == ObjectFormat::kCoff) {
@@ -267,7 +272,13 @@ llvm::Error LowerModule(const mir::Module& source, const SourceManager& sources,
   if (llvm::Error error = CheckDeclarations(unit, source)) {
     return error;
   }
+  if (target.is_freestanding) {
+    ExposeAllocator(module);
+  }
   DeclareAll(unit, source);
+  for (llvm::StringRef text : source.top_level_assembly) {
+    module.appendModuleInlineAsm(text);
+  }
 
   std::optional<DebugInfo> debug_info;
   if (options.debug_info) {

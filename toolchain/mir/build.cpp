@@ -47,6 +47,23 @@ void AddRoots(const check::Program& program, ModuleBuilder& builder,
   }
 }
 
+/// A freestanding program may be entered anywhere, with nothing run before.
+void RequireStaticGlobals(const check::Program& program,
+                          Diagnostics& diagnostics) {
+  Module scratch;
+  Options options;
+  ModuleBuilder builder(program, options, scratch);
+  for (const check::Global& global : program.globals) {
+    if (!global.value || builder.StaticValue(global.value)) continue;
+    diagnostics
+        .Error("P4001", global.span,
+               "`{0}` is not static data, as a freestanding program's globals "
+               "must be",
+               global.name)
+        .Note({}, "make it optional, and give it its value in a function");
+  }
+}
+
 void BuildPending(ModuleBuilder& builder, FlowCheck& flow_check) {
   while (std::optional<ModuleBuilder::Pending> next = builder.TakePending()) {
     BodyBuilder body(builder, *next->function);
@@ -89,6 +106,8 @@ std::unique_ptr<Module> Build(const check::Program& program,
   auto module = std::make_unique<Module>();
   ModuleBuilder builder(program, options, *module);
   FlowCheck flow_check(diagnostics);
+  if (program.is_freestanding && !diagnostics.HasErrors())
+    RequireStaticGlobals(program, diagnostics);
   if (!options.check_only && !diagnostics.HasErrors()) {
     AddRoots(program, builder, diagnostics);
     BuildPending(builder, flow_check);
@@ -99,6 +118,7 @@ std::unique_ptr<Module> Build(const check::Program& program,
   if (program.entry) module->entry_file = program.entry->file->id;
   module->library_name = program.library_name;
   module->is_whole_program = program.entry && program.prebuilt_packages.empty();
+  module->top_level_assembly = program.assembly;
   if (program.main) builder.DefineEntry(builder.FunctionFor(*program.main));
   if (!program.entry) builder.DefineStartAndFinish();
   AssertValid(*module);

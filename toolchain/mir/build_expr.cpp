@@ -103,6 +103,13 @@ LocalId BodyBuilder::Dispatch(const check::Expr* expr) {
       instr.access = access->access;
       return emit_.Value(TypeOf(expr), std::move(instr));
     }
+    case ExprKind::kAssembly: {
+      const auto* node = llvm::cast<check::AssemblyExpr>(expr);
+      Instr instr = MakeInstr(Op::kAssembly, Values(node->operands));
+      instr.assembly =
+          &module_.module().assemblies.emplace_back(node->assembly);
+      return emit_.Value(TypeOf(expr), std::move(instr));
+    }
     case ExprKind::kStruct:
       return Struct(*llvm::cast<check::StructExpr>(expr));
     case ExprKind::kDyn: {
@@ -190,6 +197,12 @@ LocalId BodyBuilder::Operation(const check::OperationExpr& expr) {
       return plain(Op::kCallDyn);
     case kPanic:
       Fail(Failure::kPanic, Values(expr.operands));
+      break;
+    case kEnteredUnreachable:
+      Fail(Failure::kEnteredUnreachable, Values(expr.operands));
+      break;
+    case kBareAssertion:
+      Fail(Failure::kBareAssertion, Values(expr.operands));
       break;
     case kAssertion:
       Fail(Failure::kAssertion, Values(expr.operands));

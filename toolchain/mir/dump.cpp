@@ -103,6 +103,8 @@ llvm::StringRef NameOf(Op op) {
       return "global_view";
     case Op::kAccess:
       return "access";
+    case Op::kAssembly:
+      return "assembly";
     case Op::kCall:
       return "call";
     case Op::kBuiltin:
@@ -135,8 +137,12 @@ llvm::StringRef NameOf(Failure failure) {
   switch (failure) {
     case Failure::kPanic:
       return "panic";
+    case Failure::kEnteredUnreachable:
+      return "entered_unreachable";
     case Failure::kAssertion:
       return "assertion";
+    case Failure::kBareAssertion:
+      return "bare_assertion";
     case Failure::kVecIndex:
       return "vec_index";
     case Failure::kArrayIndex:
@@ -294,6 +300,9 @@ class FunctionPrinter {
         break;
       case Op::kAccess:
         mir::Print(instr.access, out_ << ' ');
+        break;
+      case Op::kAssembly:
+        (out_ << " \"").write_escaped(instr.assembly->text) << '"';
         break;
       case Op::kCall:
         out_ << ' ' << instr.callee->symbol;

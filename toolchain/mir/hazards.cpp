@@ -56,6 +56,7 @@ HazardMask Hazards::Of(const Function& function) const {
 HazardMask Hazards::Of(const Function& function, const Instr& instr) const {
   if (instr.op == Op::kCall) return Of(*instr.callee);
   if (instr.op == Op::kCallDyn) return nodes_[kAnyMethod].changes;
+  if (instr.op == Op::kAssembly) return nodes_[kForeignCode].changes;
   std::optional<Location> location = LocationChanged(function, instr);
   return location ? Of(*location) : 0;
 }
@@ -68,6 +69,8 @@ void Hazards::Summarise(const Function& function) {
         nodes_[node_ids_.at(instr.callee)].callers.push_back(id);
       } else if (instr.op == Op::kCallDyn) {
         nodes_[kAnyMethod].callers.push_back(id);
+      } else if (instr.op == Op::kAssembly) {
+        nodes_[kForeignCode].callers.push_back(id);
       } else if (auto location = LocationChanged(function, instr)) {
         nodes_[id].changes |= Assign(*location);
       }

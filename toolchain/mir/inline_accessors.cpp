@@ -21,7 +21,7 @@ bool DependsOnFrame(const Local& local) {
 
 bool IsAccessor(const Function& function) {
   if (function.blocks.size() != 1 || !function.result->is_counted ||
-      function.markers.is_cold ||
+      function.markers.is_cold || function.markers.is_naked ||
       function.markers.inlining == ast::Inlining::kNever) {
     return false;
   }

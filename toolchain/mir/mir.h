@@ -18,6 +18,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "toolchain/base/source.h"
 #include "toolchain/check/access.h"
+#include "toolchain/check/assembly.h"
 #include "toolchain/check/builtin.h"
 #include "toolchain/parse/ast.h"
 
@@ -116,8 +117,8 @@ enum class ConstantKind : uint8_t {
   kString,
   /// An optional that holds `parts[0]`.
   kSome,
-  /// The elements of an array or view, or the fields of a flat struct. Only a
-  /// global has a constant view or flat struct, and then its block is null.
+  /// The elements of an array or view, or the fields of a struct. Only a global
+  /// has a constant view or struct, and then its block is null or immortal.
   kParts,
   /// A pointer to `text`, with a NUL after it.
   kCString,
@@ -194,7 +195,9 @@ struct Scope {
 enum class Failure : uint8_t {
   // A String, then status 101.
   kPanic,
+  kEnteredUnreachable,
   kAssertion,
+  kBareAssertion,
   // An index of any integer type, and a length.
   kVecIndex,
   kArrayIndex,
@@ -303,6 +306,8 @@ enum class Op : uint8_t {
 
   /// r = what `access` gives, at the address a.
   kAccess,
+  /// r = the output of `assembly`, if it has one, with the operands as inputs.
+  kAssembly,
 
   /// r = `callee`(operands). Extra operands of a C variadic are promoted
   /// already.
@@ -349,6 +354,7 @@ struct Instr {
     const Constant* constant = nullptr;
     const Global* global;
     const Function* callee;
+    const check::Assembly* assembly;
   };
   llvm::SmallVector<LocalId, 3> operands;
 };
@@ -419,9 +425,10 @@ struct Function {
 /// value first.
 using MethodTable = std::vector<const Function*>;
 
-/// The exported function of a program that the runtime calls. It takes nothing
-/// and gives the exit status.
+/// The exported function of a program that the runtime calls, and that of a
+/// freestanding one. Each reads no argument, and gives the exit status.
 inline constexpr llvm::StringLiteral kEntrySymbol = "refract_main";
+inline constexpr llvm::StringLiteral kFreestandingEntrySymbol = "main";
 
 struct Module {
   /// The entry file, or no file for a library.
@@ -439,6 +446,9 @@ struct Module {
   std::deque<Global> globals;
   std::deque<Function> functions;
   std::vector<MethodTable> method_tables;
+  std::deque<check::Assembly> assemblies;
+  /// Assembly that stands outside any function.
+  std::vector<llvm::StringRef> top_level_assembly;
 };
 
 }  // namespace refract::mir

@@ -48,6 +48,14 @@ bool DiffersInC(const Type& type) {
   }
 }
 
+/// Gives `function` the plain name of `instance`, if that is exported.
+void NameExport(const check::Instance& instance, Function& function) {
+  if (!instance.markers.placement.is_export) return;
+  function.symbol = instance.function->name;
+  if (function.linkage != Linkage::kImported)
+    function.linkage = Linkage::kExported;
+}
+
 std::string SymbolOf(const check::Global& global) {
   if (global.syntax->is_extern || global.syntax->placement.is_export) {
     return global.name.str();
@@ -81,6 +89,11 @@ Function& ModuleBuilder::FunctionFor(const check::Instance& instance) {
          .is_owned = type->is_counted && param->mode == ast::ParamMode::kSink});
   }
   functions_[&instance] = &function;
+  // Assembly knows only C's convention, and no adapter may stand before it.
+  if (function.markers.is_naked) {
+    function.is_callback = true;
+    NameExport(instance, function);
+  }
   if (function.linkage != Linkage::kForeign &&
       function.linkage != Linkage::kImported) {
     pending_.push_back({.function = &function, .instance = &instance});
@@ -92,6 +105,7 @@ const Function& ModuleBuilder::CallbackFor(const check::Instance& instance) {
   if (const Function* known = callbacks_.lookup(&instance)) return *known;
   Function* function = &FunctionFor(instance);
   if (function->linkage == Linkage::kForeign) return *function;
+  if (function->markers.is_naked) return *function;
   // A library's function has callers that expect its own symbol and convention.
   bool is_imported = function->linkage == Linkage::kImported;
   if (function->linkage != Linkage::kInternal ||
@@ -102,10 +116,7 @@ const Function& ModuleBuilder::CallbackFor(const check::Instance& instance) {
     function = &CallbackAdapter(*function);
   }
   function->is_callback = module_.has_callbacks = true;
-  if (instance.markers.placement.is_export && !is_imported) {
-    function->linkage = Linkage::kExported;
-    function->symbol = instance.function->name;
-  }
+  if (!is_imported) NameExport(instance, *function);
   callbacks_[&instance] = function;
   return *function;
 }
@@ -159,13 +170,19 @@ std::optional<ModuleBuilder::Pending> ModuleBuilder::TakePending() {
 }
 
 void ModuleBuilder::DefineEntry(const Function& main) {
-  Function& entry = NewFunction(kEntrySymbol.str(), types_.Int());
+  bool is_hosted = !program_.is_freestanding;
+  if (!is_hosted && main.markers.placement.is_export) return;
+  Function& entry =
+      NewFunction((is_hosted ? kEntrySymbol : kFreestandingEntrySymbol).str(),
+                  types_.Int());
   entry.linkage = Linkage::kExported;
+  if (!is_hosted) entry.markers.placement = main.markers.placement;
   Emitter emit(module_, types_, entry);
   CallPackages(emit, kStartSuffix);
   StartGlobals(emit);
   LocalId status = emit.Call(main, {});
   if (status == kNoLocal) status = emit.Zero(types_.Int());
+  if (!is_hosted) return emit.Return(status);
   if (module_.has_callbacks || !module_.is_whole_program) {
     Function& leave = NewFunction("refract_leave_tasks", types_.Void());
     leave.linkage = Linkage::kForeign;
@@ -287,7 +304,10 @@ const Constant* ModuleBuilder::StaticValue(const check::Expr* expr) {
     return StaticOperation(*operation);
   }
   const auto* literal = llvm::dyn_cast<check::StructExpr>(expr);
-  if (!literal || !expr->type->members.is_flat) return nullptr;
+  // An immortal object would never release what its fields come to hold, which
+  // matters only to a program that ends.
+  if (!literal || !(expr->type->members.is_flat || program_.is_freestanding))
+    return nullptr;
   std::vector<const check::Expr*> fields(literal->fields.size());
   for (auto [field, value] : llvm::zip(literal->fields, literal->values)) {
     fields[field] = value;

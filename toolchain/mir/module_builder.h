@@ -55,7 +55,7 @@ class ModuleBuilder {
 
   std::optional<Pending> TakePending();
 
-  /// Defines `refract_main`. No function may be pending.
+  /// Defines the function that calls `main`. No function may be pending.
   void DefineEntry(const Function& main);
   /// Defines the two functions of a library that a program calls around `main`.
   /// No function may be pending.

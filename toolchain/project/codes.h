@@ -26,7 +26,6 @@ inline constexpr llvm::StringLiteral kBadDependencyPath = "UMS2210";
 inline constexpr llvm::StringLiteral kNotInstalled = "UMS2211";
 inline constexpr llvm::StringLiteral kMissingEntry = "UMS2310";
 
-inline constexpr llvm::StringLiteral kNotOffered = "UMS3001";
 inline constexpr llvm::StringLiteral kUnmetConstraint = "UMS3101";
 inline constexpr llvm::StringLiteral kUncheckedConstraint = "UMS3102";
 inline constexpr llvm::StringLiteral kDependencyConflict = "UMS3103";

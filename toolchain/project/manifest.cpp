@@ -100,16 +100,11 @@ void ReadProfile(BlockReader& profiles, Profile& profile) {
 }
 
 void ReadBareMetalKeys(BlockReader& block, Artifact& artifact) {
-  auto note = [&](llvm::StringRef key) {
-    artifact.bare_metal_keys.push_back(block.Find(key)->name);
-  };
-  for (const llvm::StringRef key : {"freestanding", "noRedZone"}) {
-    if (block.Boolean(key).value_or(false)) note(key);
-  }
-  if (block.String("features")) note("features");
-  if (block.Choice("codeModel", {"small", "kernel", "medium", "large"})) {
-    note("codeModel");
-  }
+  artifact.freestanding = block.Boolean("freestanding").value_or(false);
+  artifact.no_red_zone = block.Boolean("noRedZone").value_or(false);
+  artifact.features = block.String("features");
+  artifact.code_model =
+      block.Choice("codeModel", {"small", "kernel", "medium", "large"});
 }
 
 Manifest ManifestReader::Read(const Element& top_level) {
@@ -240,10 +235,8 @@ void ManifestReader::ReadArtifact(BlockReader& block, Artifact& artifact) {
   artifact.triple = block.String("triple");
   artifact.unsafe_modules = block.Strings("unsafeModules");
   if (artifact.kind != Artifact::Kind::kLibrary) {
-    const auto runtime = block.Choice("runtime", {"installed", "none"});
-    if (runtime && runtime->text == "none") {
-      artifact.bare_metal_keys.push_back(block.Find("runtime")->name);
-    }
+    // Only what a program lacks is taken from the runtime, whatever this says.
+    block.Choice("runtime", {"installed", "none"});
     artifact.export_dynamic = block.Boolean("exportDynamic").value_or(false);
   }
   ReadBareMetalKeys(block, artifact);

@@ -68,8 +68,10 @@ struct Artifact {
   /// In the manifest's order.
   std::vector<Setting> native;
   std::vector<Setting> link;
-  /// The names of the keys that ask for a part of bare-metal support.
-  std::vector<Located> bare_metal_keys;
+  bool freestanding = false;
+  bool no_red_zone = false;
+  std::optional<Located> features;
+  std::optional<Located> code_model;
 };
 
 struct Dependency {

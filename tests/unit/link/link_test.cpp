@@ -147,11 +147,14 @@ TEST_P(Linking, RefusesAWrongSignatureOnlyWhereItWouldTrap) {
   }
 }
 
-std::vector<const Target*> AllTargets() {
+std::vector<const Target*> HostedTargets() {
   static const targets::TargetSet kSet =
       llvm::ExitOnError()(targets::TargetSet::Load(REFRACT_SDK_DIR "/targets"));
-  auto all = llvm::make_pointer_range(kSet.targets());
-  return {all.begin(), all.end()};
+  std::vector<const Target*> hosted;
+  for (const Target& target : kSet.targets()) {
+    if (!target.is_freestanding) hosted.push_back(&target);
+  }
+  return hosted;
 }
 
 std::string TargetName(const ::testing::TestParamInfo<const Target*>& info) {
@@ -160,7 +163,7 @@ std::string TargetName(const ::testing::TestParamInfo<const Target*>& info) {
   return name;
 }
 
-INSTANTIATE_TEST_SUITE_P(, Linking, ::testing::ValuesIn(AllTargets()),
+INSTANTIATE_TEST_SUITE_P(, Linking, ::testing::ValuesIn(HostedTargets()),
                          TargetName);
 
 }  // namespace

@@ -81,6 +81,12 @@ void Body::AddLocalNames(std::vector<llvm::StringRef>& names) const {
 }
 
 LocalExpr* Body::Read(Variable* variable, Span span) {
+  if (variable->is_param && variable->instance->markers.is_naked) {
+    context
+        .Error(span, "a `naked` function cannot name its parameter `{0}`",
+               variable->name)
+        .Note({}, "its assembly finds it where C's convention puts it");
+  }
   bool is_own = !outer_ || variable->instance == &instance;
   return make.Local(is_own ? variable : Capture(variable, span), span);
 }

@@ -35,7 +35,8 @@ void DeclareParams(Body& body) {
 /// Reports a body whose end is reached though it must not be.
 void CheckEnd(Body& body, const Expr* block) {
   const Instance& instance = body.instance;
-  if (block->flow != Flow::kContinues) return;
+  // The assembly of a `naked` function returns, or does not, by itself.
+  if (block->flow != Flow::kContinues || instance.markers.is_naked) return;
   if (instance.markers.is_noreturn) {
     body.context.Error(instance.span,
                        "`{0}` is `noreturn`, but it can reach its end",

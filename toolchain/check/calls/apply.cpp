@@ -2,11 +2,14 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/TargetParser/Triple.h"
 #include "toolchain/check/body/coerce.h"
 #include "toolchain/check/body/places.h"
 #include "toolchain/check/body/tasks.h"
 #include "toolchain/check/calls/foreign.h"
+#include "toolchain/check/calls/inline_assembly.h"
 #include "toolchain/check/calls/raw_queries.h"
+#include "toolchain/check/library_names.h"
 #include "toolchain/check/resolve_type.h"
 
 namespace refract::check {
@@ -56,6 +59,18 @@ TypeList BuiltinTypes(Context& context, const Match& match) {
   return types;
 }
 
+Expr* RefusePort(Body& body, const Type* result, Span span) {
+  // The library is built for every target, and only a program's call is wrong.
+  if (body.instance.site.IsValid()) {
+    span = body.instance.site;
+  } else if (body.module().is_library) {
+    return result->Is(TypeKind::kVoid) ? body.make.Block({}, nullptr, span)
+                                       : body.make.Zero(result, span);
+  }
+  return body.Fail(span, "`{0}` needs the I/O ports of x86, which `{1}` lacks",
+                   body.instance.name, body.context.target.triple);
+}
+
 Expr* ApplyBuiltin(Body& body, const Match& match, CallSite& site) {
   const Function& function = *match.function;
   TypeList types = BuiltinTypes(body.context, match);
@@ -65,6 +80,11 @@ Expr* ApplyBuiltin(Body& body, const Match& match, CallSite& site) {
     auto* address = body.make.New<AddressExpr>(types.back(), site.span);
     address->function = types.front()->members.call;
     return address;
+  }
+  if ((function.builtin == Builtin::kPortIn ||
+       function.builtin == Builtin::kPortOut) &&
+      !llvm::Triple(body.context.target.triple).isX86()) {
+    return RefusePort(body, types.back(), site.span);
   }
   Statements args;
   for (auto [arg, type, param] :
@@ -84,8 +104,16 @@ Expr* ApplyBuiltin(Body& body, const Match& match, CallSite& site) {
 Expr* ApplyMatch(Body& body, const Match& match, CallSite& site) {
   const Function& function = *match.function;
   if (!CheckCallForm(body, function, site)) return body.make.Error(site.span);
+  // No other such module can have been imported.
+  if (body.context.target.is_freestanding && !body.module().is_library &&
+      NeedsOperatingSystem(function.module->path)) {
+    return body.Fail(site.span,
+                     "futures, scopes and channels need an operating system, "
+                     "and this build is freestanding");
+  }
   if (function.builtin) return ApplyBuiltin(body, match, site);
   if (IsRawQuery(function)) return AnswerRawQuery(body, match, site);
+  if (IsAssembly(function)) return ExpandAssembly(body, match, site);
   Instance* callee =
       Instantiate(body.context, function, match.instance_args, site.span);
   if (!callee) return body.make.Error(site.span);

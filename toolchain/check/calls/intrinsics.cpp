@@ -9,8 +9,6 @@
 namespace refract::check {
 namespace {
 
-constexpr llvm::StringLiteral kUnreachableText = "entered unreachable code";
-
 Expr* Operand(Body& body, CallSite& site, size_t position, const Type* type) {
   return Pass(body, site.args[position], type, ast::ParamMode::kBorrow);
 }
@@ -21,27 +19,35 @@ Expr* Panic(Body& body, CallSite& site) {
 }
 
 Expr* Unreachable(Body& body, CallSite& site) {
-  Expr* text = body.make.Text(kUnreachableText, site.span);
-  if (!site.args.empty()) {
-    text =
-        CallLibrary(body, "concat",
-                    {body.make.Text(kUnreachableText.str() + ": ", site.span),
-                     Operand(body, site, 0, body.types.String())},
-                    site.span);
-  }
-  return body.make.Stop(Operation::kPanic, text, site.span);
+  return body.make.Stop(Operation::kEnteredUnreachable,
+                        site.args.empty()
+                            ? body.make.Text("", site.span)
+                            : Operand(body, site, 0, body.types.String()),
+                        site.span);
+}
+
+/// What an assertion without a message shows. A panic hook gets the condition
+/// alone, and standard error its whole line.
+llvm::StringRef SourceOf(const Context& context, const CallSite& site) {
+  const SourceManager& sources = context.tree.sources();
+  Span condition = site.args.front().span;
+  return context.target.is_freestanding
+             ? sources.Text(condition.file)
+                   .slice(condition.begin, condition.end)
+             : sources.LineText(site.span).trim();
 }
 
 Expr* Assert(Body& body, CallSite& site) {
   Expr* condition = Operand(body, site, 0, body.types.Bool());
-  Expr* text = site.args.size() == 2
-                   ? Operand(body, site, 1, body.types.String())
-                   : body.make.Text(
-                         body.context.tree.sources().LineText(site.span).trim(),
-                         site.span);
-  return body.make.If(body.make.Not(condition),
-                      body.make.Stop(Operation::kAssertion, text, site.span),
-                      nullptr, site.span);
+  Expr* stop = site.args.size() == 2
+                   ? body.make.Stop(Operation::kAssertion,
+                                    Operand(body, site, 1, body.types.String()),
+                                    site.span)
+                   : body.make.Stop(Operation::kBareAssertion,
+                                    body.make.Text(SourceOf(body.context, site),
+                                                   site.span),
+                                    site.span);
+  return body.make.If(body.make.Not(condition), stop, nullptr, site.span);
 }
 
 Expr* Exit(Body& body, CallSite& site) {

@@ -13,7 +13,6 @@
 #include "toolchain/driver/build.h"
 #include "toolchain/driver/package_compiler.h"
 #include "toolchain/project/build_module.h"
-#include "toolchain/project/codes.h"
 #include "toolchain/project/settings.h"
 
 namespace refract::driver {
@@ -39,6 +38,11 @@ Request ProjectBuilder::RequestFor(const Artifact& artifact) const {
   if (given.command == Command::kProjectCheck)
     request.command = Command::kCheck;
   if (artifact.triple) request.targets = {artifact.triple->text};
+  request.machine = {.freestanding = artifact.freestanding,
+                     .no_red_zone = artifact.no_red_zone};
+  if (artifact.features) request.machine.features = artifact.features->text;
+  if (artifact.code_model)
+    request.machine.code_model = artifact.code_model->text;
   if (given.out_dir) {
     request.out_dir = workspace_.FromUser(*given.out_dir);
   } else if (!given.targets.empty()) {
@@ -47,19 +51,8 @@ Request ProjectBuilder::RequestFor(const Artifact& artifact) const {
   return request;
 }
 
-bool ProjectBuilder::IsOffered(const Artifact& artifact) {
-  for (const auto& [key, span] : artifact.bare_metal_keys) {
-    session_.diagnostics().Error(project::kNotOffered, span,
-                                 "`{0}` asks for a freestanding program, which "
-                                 "Refract does not offer yet",
-                                 key);
-  }
-  return artifact.bare_metal_keys.empty();
-}
-
 std::optional<BuildConfig> ProjectBuilder::Configure(
     const Artifact& program, std::optional<std::string> folder) {
-  if (!IsOffered(program)) return std::nullopt;
   // The errors of the project's other targets must not stop this one.
   Diagnostics diagnostics;
   std::optional<BuildConfig> config = ResolveConfig(
@@ -131,7 +124,7 @@ std::vector<std::string> ProjectBuilder::BuildLibrary(const Artifact& library) {
       ResolveTargets(request, sdk_, diagnostics);
   session_.diagnostics().Append(diagnostics);
   const std::optional<FileLock> lock = LockProfile();
-  if (targets.empty() || !lock || !IsOffered(library)) return {};
+  if (targets.empty() || !lock) return {};
 
   project::PackageGraph graph = workspace_.DependenciesOf(library).graph;
   std::vector<std::string> outputs;

@@ -41,7 +41,6 @@ class ProjectBuilder {
  private:
   /// The request for a single file that builds `artifact`.
   Request RequestFor(const project::Artifact& artifact) const;
-  bool IsOffered(const project::Artifact& artifact);
   /// Compiles `package`, which is a folder, and makes it a file in `graph`.
   bool MakePackage(const project::Package& package, const std::string& output,
                    llvm::ArrayRef<const targets::Target*> targets,
