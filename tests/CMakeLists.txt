@@ -37,7 +37,8 @@ add_test(NAME support/harness
 # It stops once it has seen every function, so the likeliest callers come first.
 add_test(NAME std/uncalled
          COMMAND "${Python3_EXECUTABLE}" support/uncalled.py
-                 --sdk "${REFRACT_SDK_DIR}" std tasks conformance language
+                 --sdk "${REFRACT_SDK_DIR}" std ../examples/kernel/pc.psm tasks
+                 conformance language
          WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 
 foreach(step start stop)

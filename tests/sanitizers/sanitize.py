@@ -38,7 +38,8 @@ def runtime_sources(sdk: Path, sanitizer: str) -> list[Path]:
     stems = {member.split(".")[0] for member in members if "musl" not in member}
     if sanitizer == "address":
         stems = stems - {"heap_threads"} | {"heap_malloc"}
-    files = [*CHECKOUT.glob("runtime/**/*.c"), HERE / "heap_malloc.c"]
+    files = [*CHECKOUT.glob("runtime/*.c"), *CHECKOUT.glob("runtime/os/*.c")]
+    files.append(HERE / "heap_malloc.c")
     return [file for file in files if file.stem in stems]
 
 

@@ -94,6 +94,14 @@ class RunTest(Case):
             with self.subTest(wrong), self.assertRaises(TestError):
                 self.judge("", Outcome(0, b"one\n", wrong), check_ledger=True)
 
+    def test_only_a_clean_ledger_of_a_child_is_passed_over(self) -> None:
+        source = "// needs: processes\nexecutablePath()"
+        clean, leaky = LEDGER.format(0, 0), LEDGER.format(10, 0)
+        self.judge(source, Outcome(0, f"one{clean}\n".encode(), clean), True)
+        for text, child in (source, leaky), ("", clean):
+            with self.subTest(child), self.assertRaises(TestError):
+                self.judge(text, Outcome(0, f"one{child}\n".encode(), clean), True)
+
     def test_a_program_must_expect_something(self) -> None:
         with self.assertRaisesRegex(TestError, "nothing is expected"):
             judge_run(Program(self.write("b.psm", "")), Outcome(0, b"", ""), False)

@@ -28,10 +28,7 @@ RANDOM_BATCHES = 100 if IS_FULL else 1
 
 # These are built for every target on every run; the others take one of
 # `RUN_TARGETS` each, besides the host.
-EVERYWHERE = tuple(
-    f"conformance/{area}/"
-    for area in ["core", "data", "abstraction", "foreign", "std_system", "tasks"]
-)
+EVERYWHERE = "conformance/"
 PACKAGED = ("conformance/", "memory/")
 PACKAGED_MODES = ["packaged", "packaged-O0"]
 RUN_TARGETS = [

@@ -38,6 +38,9 @@ class Program:
         for line in read_lines(self.entry):
             if header := HEADER.match(line):
                 self._add_header(header[1], header[2].strip())
+        self.starts_itself = "processes" in self.needs and any(
+            "executablePath()" in line for line in read_lines(self.entry)
+        )
         if self.entry.name == "main.psm":
             for source in sorted(self.entry.parent.glob("*.c")):
                 self.flags += ["--native", str(source)]

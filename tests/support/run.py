@@ -93,6 +93,8 @@ def test(
         if program.is_refused or options.link_only or not target.can_run():
             return
 
+        if program.starts_itself and "qemu" in "".join(target.launcher()[:1]):
+            raise Skipped("built, but under qemu-user it cannot start itself")
         empty = scratch / "empty"
         empty.mkdir()
         launch = [*target.launcher(), str(output)]

@@ -22,6 +22,8 @@ TRAIT_IMPL = re.compile(r"impl\b.* for (\w+)")
 HIDDEN_TYPE = re.compile(r"^(?:private |internal )?(?:struct|enum) (\w+)", re.MULTILINE)
 # The compiler answers a function that has a result and no code where it is called.
 NO_CODE = re.compile(r"-> \S+ \{\}$")
+# It does so for all of this module, which tests/commands/assembly.test covers.
+EXPANDED = "asm.psm"
 
 
 class Declaration(NamedTuple):
@@ -61,7 +63,7 @@ def main() -> int:
     add("--target", default=HOST, metavar="A,B", help="each is tried if any is left")
     options = parser.parse_args()
 
-    sources = sorted(options.library.glob("*.psm"))
+    sources = sorted(set(options.library.glob("*.psm")) - {options.library / EXPANDED})
     declared = {each for path in sources for each in public_functions(path)}
     programs = [Program(each) for path in options.paths for each in find_entries(path)]
     uncalled = set(declared)

@@ -11,6 +11,8 @@ from program import Marker, Program, TestError
 
 LEDGER = re.compile(r"^aif-verify: \d+ allocated, .*$", re.MULTILINE)
 CLEAN_LEDGER = " 0 leaked, 0 violation(s)"
+# What a verified child adds to the standard error that its parent may print.
+CHILD_LEDGER = re.compile(rb"aif-verify: .* 0 leaked, 0 violation\(s\)\n")
 
 
 class Outcome(NamedTuple):
@@ -95,7 +97,9 @@ def judge_run(program: Program, run: Outcome, check_ledger: bool) -> None:
         program.exit == "nonzero" and run.status != 0
     ):
         raise TestError(f"should exit with {program.exit}, but {describe_ending(run)}")
-    compare_output(program.expected_output(), run.stdout)
+    has_children = check_ledger and program.starts_itself
+    printed = CHILD_LEDGER.sub(b"", run.stdout) if has_children else run.stdout
+    compare_output(program.expected_output(), printed)
     for text in program.stderr:
         if text not in run.stderr:
             raise TestError(f"standard error lacks `{text}`: {run.stderr.strip()}")
