@@ -40,7 +40,8 @@ TEST(ShippedTargets, AllMeansNine) {
                   "aarch64-windows-gnu", "wasm32-wasi", "x86_64-linux-gnu",
                   "x86_64-linux-musl", "x86_64-macos", "x86_64-windows-gnu"));
   EXPECT_THAT(others,
-              ElementsAre("aarch64-linux-gnu.2.17", "x86_64-linux-gnu.2.17"));
+              ElementsAre("aarch64-linux-gnu.2.17", "aarch64-none", "i686-none",
+                          "x86_64-linux-gnu.2.17", "x86_64-none"));
 }
 
 TEST(ShippedTargets, OrdinalsFollowStdPlatform) {
