@@ -11,8 +11,6 @@
 
 set(portable buffer.c destroy.c failure.c manual.c message.c soft_float.c)
 set(common ${portable} arguments.c main.c os/text.c stop.c tasks.c)
-# POSIX's declarations, which strict C17 would hide.
-set(flags -D_GNU_SOURCE)
 
 foreach(target IN LISTS REFRACT_TARGETS)
   refract_target_property(system ${target} system)
@@ -21,6 +19,14 @@ foreach(target IN LISTS REFRACT_TARGETS)
       TARGET ${target} OUTPUT librefract.a
       SOURCES ${portable} bare/exit.c bare/heap.c bare/hooks.c bare/stop.c)
     continue()
+  endif()
+
+  # POSIX's declarations, which strict C17 would hide.
+  set(flags -D_GNU_SOURCE)
+  if(system STREQUAL "linux")
+    # Only a debugger unwinds these frames, so their tables go with the debug
+    # information when a program is stripped.
+    list(APPEND flags -fno-asynchronous-unwind-tables -fforce-dwarf-frame)
   endif()
 
   refract_target_property(platforms ${target} runtime_platforms)

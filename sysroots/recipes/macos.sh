@@ -8,7 +8,10 @@ assemble() {
   local stub=lib/zig/libc/darwin/libSystem.tbd
   zig=$(input macos "$headers" "$stub" info/licenses)
   cp -RL "$zig/$headers/." "$sysroot/include"
-  cp "$zig/$stub" "$sysroot/lib"
+  # Every link parses the list, and one processor's part of it as JSON is quickest.
+  local processor=${triple%%-*}
+  llvm-readtapi -extract -arch "${processor/aarch64/arm64}" --filetype=tbd-v5 -compact \
+    "$zig/$stub" -o "$sysroot/lib/libSystem.tbd"
   note_input "$notices" macos "$zig/info/licenses/zig-source/LICENSE"
 
   # The headers name the Apple Public Source License, and do not include it.

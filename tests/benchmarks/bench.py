@@ -98,7 +98,7 @@ class Benchmarks:
     def size(self) -> Iterator[Row]:
         run(self._build(PROGRAMS / "hello.psm", "--target", HOST))
         size = self._output.stat().st_size
-        yield Row("Size of a static hello", f"{size:,} bytes", size / 1e3, "KB", 24)
+        yield Row("Size of a static hello", f"{size:,} bytes", size / 1e3, "KB", 15.68)
 
     def memory(self) -> Iterator[Row]:
         source = self._scratch / "large.psm"
