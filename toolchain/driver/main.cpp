@@ -10,8 +10,21 @@
 #include "toolchain/link/lld.h"
 #include "toolchain/project/manifest.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace refract::driver {
 namespace {
+
+// Left to itself, glibc makes a system call for each page that a thread's heap
+// gains, which is a twentieth of a small build's time.
+void GrowHeapsInLargeSteps() {
+#ifdef __GLIBC__
+  constexpr int kStepBytes = 64 << 20;
+  mallopt(M_TOP_PAD, kStepBytes);
+#endif
+}
 
 void PrintVersion(const char* argv0, llvm::raw_ostream& out) {
   llvm::Expected<Sdk> sdk = Sdk::Locate(argv0);
@@ -103,6 +116,7 @@ Ending RunSession(const char* argv0, Session& session) {
 int main(int argc, char** argv) {
   namespace driver = refract::driver;
   namespace link = refract::link;
+  driver::GrowHeapsInLargeSteps();
   llvm::ArrayRef<const char*> words(argv + 1, argv + argc);
   if (!words.empty() && words.front() == link::kChildCommand) {
     driver::EndWith({link::ChildMain(words.drop_front())});
