@@ -14,5 +14,5 @@ refract_library(refract_cc
 file(COPY "${REFRACT_LLVM_LIB_DIR}/clang/22/include"
      DESTINATION "${REFRACT_SDK_DIR}/lib/clang" FILES_MATCHING PATTERN "*.h"
      REGEX "_wrappers$|/(fuzzer|orc|profile|sanitizer|xray)$" EXCLUDE
-     REGEX "/(__clang_|altivec|andes|arm_(cde|mve)|hexagon|hvx|opencl|riscv)" EXCLUDE
-     REGEX "/(l[a]?sx|omp|sifive|vecintrin|velintrin)[^/]*$" EXCLUDE)
+     REGEX "/(__clang_|altivec|hexagon|hvx|opencl)" EXCLUDE
+     REGEX "/(l[a]?sx|omp|vecintrin|velintrin)[^/]*$" EXCLUDE)

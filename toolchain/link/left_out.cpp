@@ -10,7 +10,7 @@
 #include "llvm/WindowsManifest/WindowsManifestMerger.h"
 
 // LLD registers every back end, for link-time optimisation. Those that remain
-// are AArch64, WebAssembly and X86.
+// are AArch64, ARM, RISCV, WebAssembly and X86.
 #define REFRACT_LEAVE_OUT(Name)                         \
   extern "C" void LLVMInitialize##Name##TargetInfo() {} \
   extern "C" void LLVMInitialize##Name##Target() {}     \
@@ -19,7 +19,6 @@
   extern "C" void LLVMInitialize##Name##AsmParser() {}
 
 REFRACT_LEAVE_OUT(AMDGPU)
-REFRACT_LEAVE_OUT(ARM)
 REFRACT_LEAVE_OUT(AVR)
 REFRACT_LEAVE_OUT(BPF)
 REFRACT_LEAVE_OUT(Hexagon)
@@ -30,7 +29,6 @@ REFRACT_LEAVE_OUT(Mips)
 REFRACT_LEAVE_OUT(MSP430)
 REFRACT_LEAVE_OUT(NVPTX)
 REFRACT_LEAVE_OUT(PowerPC)
-REFRACT_LEAVE_OUT(RISCV)
 REFRACT_LEAVE_OUT(Sparc)
 REFRACT_LEAVE_OUT(SPIRV)
 REFRACT_LEAVE_OUT(SystemZ)
