@@ -17,11 +17,12 @@ foreach(target IN LISTS REFRACT_ALL_TARGETS)
   endif()
 
   list(GET sysroot_recipe 0 recipe)
+  file(GLOB recipe_files CONFIGURE_DEPENDS recipes/${recipe}*)
   add_custom_command(
     OUTPUT "${notices}/inputs.txt"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/build" "${REFRACT_SDK_DIR}" ${sysroot}
             ${triple} ${sysroot_recipe}
-    DEPENDS ${scripts} recipes/${recipe}.sh
+    DEPENDS ${scripts} ${recipe_files}
     COMMENT "Assembling the sysroot ${sysroot}"
     USES_TERMINAL VERBATIM)
   add_custom_target(refract_sysroot_${target} DEPENDS "${notices}/inputs.txt")

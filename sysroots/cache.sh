@@ -34,7 +34,7 @@ cached() {
       [[ -d $result ]] || run_step "$label" "$result" "$step" "$@"
     ) 9>"$result.lock"
   fi
-  echo "$result"
+  realpath "$result"
 }
 
 run_step() {

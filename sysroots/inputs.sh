@@ -7,11 +7,16 @@ lock_file=$(dirname "${BASH_SOURCE[0]}")/inputs.lock
 # input NAME PATH...
 # Prints a folder with these paths of a locked input; `.` is all of it.
 input() {
-  local name=$1 kind package hash
+  local name=$1 kind package hash archive
   shift
   read -r _ kind package hash < <(awk -v name="$name" '$1 == name' "$lock_file") ||
     fail "$lock_file has no input named $name"
-  cached "input-$name" "fetch_$kind" "$package" "$hash" "$@"
+  if [[ $kind == conda ]]; then
+    cached "input-$name" fetch_conda "$package" "$hash" "$@"
+  else
+    archive=$(cached "archive-$name" fetch_source "$package" "$hash")
+    cached "input-$name" unpack "$archive/${package##*/}" "$@"
+  fi
 }
 
 check_hash() {
@@ -21,8 +26,7 @@ check_hash() {
 # Debian lists no source packages by default, so this derives `deb-src` lines
 # from the machine's own sources, in an apt state that needs no root.
 fetch_source() {
-  local result=$1 package=${2%/*} archive=${2#*/} hash=$3
-  shift 3
+  local result=$1 package=${2%/*} archive=${2##*/} hash=$3
   mkdir -p lists/partial parts cache
   # shellcheck disable=SC2016 # apt expands these fields.
   apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' \
@@ -35,8 +39,12 @@ fetch_source() {
   "${apt[@]}" source --download-only --only-source "$package"
   [[ -f $archive ]] || fail "Debian's $package no longer holds $archive"
   check_hash "$archive" "$(sha256sum <"$archive" | cut -c-64)" "$hash"
+  mv "$archive" "$result"
+}
 
-  local members=()
+unpack() {
+  local result=$1 archive=$2 members=()
+  shift 2
   [[ $1 == . ]] || members=(--wildcards --no-wildcards-match-slash "${@/#/*/}")
   tar -xf "$archive" -C "$result" --no-same-owner --strip-components=1 "${members[@]}"
 }

@@ -29,12 +29,16 @@ assemble() {
       *.so.*) echo "GROUP($name)" >"$sysroot/lib/${name%.*}" ;;
     esac
   done
-  # glibc's own linker scripts, but with paths relative to the script.
-  echo "GROUP(libc.so.6 libc_nonshared.a AS_NEEDED($loader))" >"$sysroot/lib/libc.so"
+  # glibc's own linker scripts, but with paths relative to the script. Code written
+  # since 2.34 expects to find in libc what these libraries held until then.
+  echo "GROUP(libc.so.6 libc_nonshared.a libpthread_nonshared.a AS_NEEDED($loader" \
+    "libpthread.so.0 libdl.so.2 librt.so.1 libresolv.so.2 libutil.so.1 libanl.so.1))" \
+    >"$sysroot/lib/libc.so"
   echo "GROUP(libpthread.so.0 libpthread_nonshared.a)" >"$sysroot/lib/libpthread.so"
 
   oldest=$(glibc_files "$cpu" 2.17)
   linux=$(input "linux-for-2.17-$cpu" "$cpu-conda-linux-gnu")
-  add_builtins "$sysroot" "$notices" "$triple" Linux \
-    "$oldest/usr/include" "$linux"/*/sysroot/usr/include
+  local headers=("$oldest/usr/include" "$linux"/*/sysroot/usr/include)
+  add_builtins "$sysroot" "$notices" "$triple" Linux "${headers[@]}"
+  add_linux_runtimes "$sysroot" "$notices" "$triple" "${headers[@]}"
 }

@@ -2,6 +2,16 @@
 # The open-source C headers of macOS and the list of libSystem's symbols, as Zig
 # collects them. Apple's frameworks cannot be shipped.
 
+# What `__builtin_available` calls, which the generic builtins leave out.
+add_version_check() {
+  local sysroot=$1 triple=$2 source object=$1/os_version_check.o
+  source=$(llvm_source)
+  clang --target="$triple" -nostdlibinc -isystem "$sysroot/include" -O2 -DNDEBUG \
+    -fvisibility=hidden -c "$source/compiler-rt/lib/builtins/os_version_check.c" -o "$object"
+  llvm-ar rsD "$sysroot/lib/libclang_rt.builtins.a" "$object"
+  rm "$object"
+}
+
 assemble() {
   local sysroot=$1 notices=$2 triple=$3 zig licence
   local headers=lib/zig/libc/include/any-macos-any
@@ -20,4 +30,11 @@ assemble() {
 
   # Told that the system is Darwin, compiler-rt's build would ask for Xcode.
   add_builtins "$sysroot" "$notices" "$triple" Generic "$zig/$headers"
+  add_version_check "$sysroot" "$triple"
+  add_cxx "$sysroot" "$notices" "$triple" Darwin "$zig/$headers"
+
+  # The names by which Apple's own SDK offers these files.
+  mkdir "$sysroot/usr"
+  ln -s ../include ../lib "$sysroot/usr"
+  alias_library "$sysroot/lib" libSystem.tbd lib{c,dl,m,pthread}.tbd
 }

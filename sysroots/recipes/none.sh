@@ -57,9 +57,9 @@ compile_support() {
 assemble() {
   local sysroot=$1 notices=$2 triple=$3 cpu=${3%%-*} musl compiler_rt name
   musl=$(input musl .)
-  compiler_rt=$(input compiler-rt compiler-rt cmake llvm/cmake)
+  compiler_rt=$(llvm_source)
   note_input "$notices" musl "$musl/COPYRIGHT"
-  note_input "$notices" compiler-rt "$compiler_rt/compiler-rt/LICENSE.TXT"
+  note_input "$notices" llvm "$compiler_rt/compiler-rt/LICENSE.TXT"
 
   local builtins=$compiler_rt/compiler-rt/lib/builtins floats=() integers=()
   for name in "${mathematics[@]}"; do floats+=("$musl/src/math/$name.c"); done
