@@ -54,7 +54,8 @@ _refract_choose_targets()
 # SDK's sysroot and no header of the host. Commands that use them must depend on
 # the CMake target refract_sysroot_<target>.
 function(refract_target_c_flags result target)
-  foreach(key triple cpu sysroot relocation_model stack_probe system)
+  foreach(key triple cpu cpu_option baseline_option abi sysroot relocation_model
+          stack_probe system)
     refract_target_property(${key} ${target} ${key})
   endforeach()
   set(flags --target=${triple} -nostdlibinc
@@ -67,10 +68,15 @@ function(refract_target_c_flags result target)
   else()
     list(APPEND flags -ffunction-sections -fdata-sections)
   endif()
-  if(triple MATCHES "^(x86_64|i686)")
-    list(APPEND flags -march=${cpu})
+  if(baseline_option)
+    list(APPEND flags ${baseline_option})
+  elseif(cpu_option)
+    list(APPEND flags ${cpu_option}${cpu})
   else()
     list(APPEND flags -mcpu=${cpu})
+  endif()
+  if(abi)
+    list(APPEND flags -mabi=${abi})
   endif()
   # Elsewhere the object format leaves no choice.
   if(system STREQUAL "linux")

@@ -4,6 +4,7 @@
 #include "targets/consistency.h"
 
 #include <array>
+#include <bit>
 #include <string_view>
 #include <utility>
 
@@ -121,6 +122,12 @@ std::optional<std::string> FindContradiction(const Target& target) {
   if (target.system_call.text.empty() !=
       target.system_call.constraints.empty()) {
     return "`system_call.text` and `system_call.constraints` need each other";
+  }
+  for (const unsigned alignment : {target.alignment_64, target.alignment_128,
+                                   target.unchecked_alignment}) {
+    if (!std::has_single_bit(alignment)) {
+      return "an alignment must be a power of two";
+    }
   }
   if (target.runner.command.empty() != target.runner.package.empty()) {
     return "`runner.command` and `runner.package` need each other";

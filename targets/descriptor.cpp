@@ -60,6 +60,17 @@ Error Read(Node node, std::vector<std::string>& into) {
   return Error::success();
 }
 
+Error Read(Node node, Renames& into) {
+  const toml::table* table = node.as_table();
+  if (!table || !table->is_homogeneous<std::string>()) {
+    return createStringError("a table of strings");
+  }
+  for (const auto& [name, value] : *table) {
+    into[std::string(name.str())] = value.ref<std::string>();
+  }
+  return Error::success();
+}
+
 // Stores the position of a word among `words`, which are in an enum's order.
 template <typename Ordinal>
 Error ReadWord(Node node, Ordinal& into, llvm::ArrayRef<StringRef> words) {
@@ -100,13 +111,24 @@ constexpr auto kFields = std::to_array<Field>({
     {"triple", kRequired, VALUE(triple)},
     {"cpu", kRequired, VALUE(cpu)},
     {"features", kOptional, VALUE(features)},
+    {"abi", kOptional, VALUE(abi)},
+    {"cpu_needs", kOptional, VALUE(cpu_needs)},
+    {"cpu_option", kOptional, VALUE(cpu_option)},
+    {"baseline_option", kOptional, VALUE(baseline_option)},
+    {"floats.features", kOptional, VALUE(floats.features)},
+    {"floats.soft_features", kOptional, VALUE(floats.soft_features)},
+    {"floats.soft_abi", kOptional, VALUE(floats.soft_abi)},
     {"pointer_bits", kRequired, VALUE(pointer_bits)},
     {"object_format", kRequired,
      WORD(object_format, "elf", "coff", "macho", "wasm")},
     {"relocation_model", kRequired, WORD(relocation_model, "static", "pic")},
-    {"stack_probe", kRequired, WORD(stack_probe, "none", "inline", "call")},
+    {"stack_probe", kRequired,
+     WORD(stack_probe, "none", "inline", "call", "entry")},
     {"code_models", kOptional, VALUE(code_models)},
     {"alignment_64", kOptional, VALUE(alignment_64)},
+    {"alignment_128", kOptional, VALUE(alignment_128)},
+    {"unchecked_alignment", kOptional, VALUE(unchecked_alignment)},
+    {"registers", kOptional, VALUE(registers)},
     {"freestanding", kOptional, VALUE(is_freestanding)},
     {"freestanding_twin", kOptional, VALUE(freestanding_twin)},
     {"system", kRequired, VALUE(system)},
@@ -127,10 +149,13 @@ constexpr auto kFields = std::to_array<Field>({
     {"errno.interrupted", kHosted, VALUE(errno_interrupted)},
     {"errno.again", kHosted, VALUE(errno_again)},
     {"console_write.name", kHosted, VALUE(console_write.name)},
-    {"console_write.count_bits", kHosted, VALUE(console_write.count_bits)},
-    {"console_write.result_bits", kHosted, VALUE(console_write.result_bits)},
+    {"console_write.count_bits", kOptional, VALUE(console_write.count_bits)},
+    {"console_write.result_bits", kOptional, VALUE(console_write.result_bits)},
+    {"c_symbols", kOptional, VALUE(c_symbols)},
     {"system_call.text", kOptional, VALUE(system_call.text)},
     {"system_call.constraints", kOptional, VALUE(system_call.constraints)},
+    {"system_call.numbering", kOptional,
+     WORD(system_call.numbering_ordinal, "generic", "x86-64", "arm")},
     {"linker.flavor", kRequired,
      WORD(linker.flavor, "elf", "mingw", "macho", "wasm")},
     {"linker.arguments", kRequired, VALUE(linker.arguments)},
@@ -139,6 +164,16 @@ constexpr auto kFields = std::to_array<Field>({
     {"linker.libraries", kRequired, VALUE(linker.libraries)},
     {"linker.float_libraries", kOptional, VALUE(linker.float_libraries)},
     {"linker.end_files", kOptional, VALUE(linker.end_files)},
+    {"linker.shared_file", kOptional, VALUE(linker.shared_file)},
+    {"linker.shared_arguments", kOptional, VALUE(linker.shared_arguments)},
+    {"linker.shared_start_files", kOptional, VALUE(linker.shared_start_files)},
+    {"linker.shared_libraries", kOptional, VALUE(linker.shared_libraries)},
+    {"linker.dependent_libraries", kOptional,
+     VALUE(linker.dependent_libraries)},
+    {"cc.arguments", kOptional, VALUE(cc.arguments)},
+    {"cc.link_arguments", kOptional, VALUE(cc.link_arguments)},
+    {"cc.libraries", kOptional, VALUE(cc.libraries)},
+    {"cc.prefers_static", kOptional, VALUE(cc.prefers_static)},
     {"runner.command", kOptional, VALUE(runner.command)},
     {"runner.package", kOptional, VALUE(runner.package)},
 });
@@ -199,6 +234,10 @@ class Reader {
         return createStringError(PathOf(name) + ": `" + Twine(field.key) +
                                  "` is missing");
       }
+    }
+    ConsoleWrite& write = draft.target.console_write;
+    for (int* bits : {&write.count_bits, &write.result_bits}) {
+      if (*bits == 0) *bits = draft.target.pointer_bits;
     }
     if (std::optional<std::string> conflict = FindContradiction(draft.target)) {
       return createStringError(PathOf(name) + ": " + *conflict);

@@ -2,7 +2,8 @@
 //
 // A descriptor's `inherits` lists other files of the same folder tree, without
 // ".toml". They apply in order, and the descriptor's own keys last. A later
-// string, number or Boolean replaces an earlier one; a later list is appended.
+// string, number or Boolean replaces an earlier one; a later list is appended,
+// and a later table is merged.
 
 #pragma once
 

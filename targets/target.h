@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +25,17 @@ enum class StackProbe : uint8_t {
   kNone,    // The target has no guard page.
   kInline,  // Functions need the attribute "probe-stack"="inline-asm".
   kCall,    // LLVM calls the system's probe routine without being asked.
+  kEntry,   // LLVM has no probes here, so the compiler adds its own.
 };
+
+// Other spellings of some names.
+using Renames = std::map<std::string, std::string, std::less<>>;
+
+// What `renames` gives for `name`, or else `name` itself.
+inline std::string_view Renamed(const Renames& renames, std::string_view name) {
+  const auto found = renames.find(name);
+  return found == renames.end() ? name : found->second;
+}
 
 // Which of LLD's drivers reads the link line.
 enum class LinkerFlavor : uint8_t { kElf, kMinGw, kMachO, kWasm };
@@ -43,9 +55,36 @@ struct Linker {
   // They come before `libraries` if floats are passed in their own registers.
   std::vector<std::string> float_libraries;
   std::vector<std::string> end_files;
+
+  // A shared library's file, with `{name}` for its name; empty if the target
+  // has no such thing.
+  std::string shared_file;
+  // Its link line is a program's, but for these. The first follow `arguments`,
+  // and so win. The second replace `start_files`, and the third `libraries`
+  // unless there are none.
+  std::vector<std::string> shared_arguments;
+  std::vector<std::string> shared_start_files;
+  std::vector<std::string> shared_libraries;
+  // The parts of the C library that a C compiler links only on request, by the
+  // names that `-l` takes. A static library asks for them itself.
+  std::vector<std::string> dependent_libraries;
+};
+
+// What `refract cc` adds to the command lines that Clang's driver makes. Each
+// list comes before the user's own words, which therefore win.
+struct CCompiler {
+  // For the driver.
+  std::vector<std::string> arguments;
+  // For LLD.
+  std::vector<std::string> link_arguments;
+  // For LLD too, but last, and left out wherever the C library is.
+  std::vector<std::string> libraries;
+  // Whether a program that uses no shared library is linked statically.
+  bool prefers_static = false;
 };
 
 // The C function `result name(int descriptor, const void* bytes, count)`.
+// A width that the descriptor leaves out is that of a pointer.
 struct ConsoleWrite {
   std::string name;
   int count_bits = 0;
@@ -57,6 +96,18 @@ struct ConsoleWrite {
 struct SystemCall {
   std::string text;
   std::string constraints;
+  // Which of Linux's tables numbers the calls, as a column of those in
+  // std.syscall: "generic", which every new processor uses, "x86-64" or "arm".
+  int numbering_ordinal = 0;
+};
+
+// Features, in LLVM's form, that tell how floats are passed.
+struct Floats {
+  // With all of these, floats have registers of their own.
+  std::string features;
+  // Without them, LLVM must also be given these, and Clang this ABI.
+  std::string soft_features;
+  std::string soft_abi;
 };
 
 // What a build's options ask beyond the descriptor.
@@ -98,6 +149,14 @@ struct Target {
   std::string triple;
   std::string cpu;
   std::string features;  // In LLVM's form, "+a,-b"; may be empty.
+  std::string abi;       // LLVM's name; empty for the triple's own.
+  // The features that a processor must have, or lack, for `--cpu` to name it.
+  std::string cpu_needs;
+  // How Clang is told a processor's name.
+  std::string cpu_option = "-mcpu=";
+  // How it is told `cpu` and `features`, if the name alone does not do that.
+  std::string baseline_option;
+  Floats floats;
   int pointer_bits = 0;
   ObjectFormat object_format = ObjectFormat::kElf;
   RelocationModel relocation_model = RelocationModel::kStatic;
@@ -106,6 +165,12 @@ struct Target {
   std::vector<std::string> code_models;
   // The alignment in bytes of a number of 64 bits.
   int alignment_64 = 8;
+  // That of every wider one.
+  int alignment_128 = 16;
+  // The most that a load or a store may claim and still work at any address.
+  int unchecked_alignment = 8;
+  // LLVM's names for the registers that assembly spells otherwise.
+  Renames registers;
   Tuning tuning;
 
   // Whether programs have no C library, and supply their own start.
@@ -131,6 +196,8 @@ struct Target {
   int errno_interrupted = 0;  // EINTR
   int errno_again = 0;        // EAGAIN
   ConsoleWrite console_write;
+  // The symbols for which its headers exchange some functions' names.
+  Renames c_symbols;
   SystemCall system_call;
 
   // The folder under <sdk>/sysroots/.
@@ -143,6 +210,7 @@ struct Target {
   std::string executable_suffix;  // "", ".exe" or ".wasm"
   std::string object_suffix;      // ".o" or ".obj"
   Linker linker;
+  CCompiler cc;
   Runner runner;
 };
 

@@ -76,6 +76,20 @@ const Target* Nearest(llvm::ArrayRef<Target> targets, StringRef text) {
   return nearest;
 }
 
+// The versions of glibc that can follow `base` and a dot, in order.
+std::vector<StringRef> VersionsOf(llvm::ArrayRef<Target> targets,
+                                  StringRef base) {
+  std::vector<StringRef> versions;
+  for (const Target& target : targets) {
+    for (const StringRef spelling : SpellingsOf(target)) {
+      const auto [before, version] = spelling.split('.');
+      if (before == base && !version.empty()) versions.push_back(version);
+    }
+  }
+  llvm::sort(versions);
+  return versions;
+}
+
 }  // namespace
 
 Expected<TargetSet> TargetSet::Load(StringRef directory) {
@@ -94,7 +108,13 @@ Expected<const Target&> TargetSet::Find(StringRef name) const {
     if (llvm::is_contained(SpellingsOf(target), name)) return target;
   }
   std::string message = "unknown target `" + name.str() + "`; ";
-  if (const Target* nearest = Nearest(targets_, name)) {
+  const auto [base, version] = name.split('.');
+  const std::vector<StringRef> versions = VersionsOf(targets_, base);
+  if (!version.empty() && !versions.empty()) {
+    message += "there is no sysroot for glibc " + version.str() +
+               ", only for " + llvm::join(versions, ", ") +
+               ", whose programs also run on later versions. The";
+  } else if (const Target* nearest = Nearest(targets_, name)) {
     message += "did you mean `" + nearest->name + "`? The";
   } else {
     message += "the";

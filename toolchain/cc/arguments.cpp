@@ -11,14 +11,22 @@ std::vector<std::string> SystemHeaders(const llvm::Triple& triple,
                                        const Options& options) {
   if (options.user_sysroot.empty()) return {options.sysroot + "/include"};
   std::string root = llvm::StringRef(options.user_sysroot).rtrim('/').str();
-  return {(root + "/usr/include/" + triple.getArchName() + "-" +
+  return {(root + "/usr/include/" +
+           llvm::Triple::getArchTypeName(triple.getArch()) + "-" +
            triple.getOSAndEnvironmentName())
               .str(),
           root + "/usr/include", root + "/include"};
 }
 
-std::vector<std::string> TuningArguments(const targets::Tuning& tuning,
-                                         const llvm::Triple& triple) {
+std::string ProcessorArgument(const targets::Target& target,
+                              const std::string& cpu) {
+  if (!cpu.empty() && cpu != target.cpu) return target.cpu_option + cpu;
+  return target.baseline_option.empty() ? target.cpu_option + target.cpu
+                                        : target.baseline_option;
+}
+
+std::vector<std::string> TuningArguments(const targets::Target& target) {
+  const targets::Tuning& tuning = target.tuning;
   std::vector<std::string> words;
   llvm::SmallVector<llvm::StringRef> features;
   llvm::SplitString(tuning.features, features, ",");
@@ -26,8 +34,9 @@ std::vector<std::string> TuningArguments(const targets::Tuning& tuning,
     words.insert(words.end(),
                  {"-Xclang", "-target-feature", "-Xclang", feature.str()});
   }
-  if (tuning.soft_float && triple.isAArch64())
-    words.emplace_back("-mabi=aapcs-soft");
+  const std::string& abi =
+      tuning.soft_float ? target.floats.soft_abi : target.abi;
+  if (!abi.empty()) words.push_back("-mabi=" + abi);
   if (!tuning.code_model.empty())
     words.push_back("-mcmodel=" + tuning.code_model);
   if (tuning.no_red_zone) words.emplace_back("-mno-red-zone");
@@ -52,15 +61,14 @@ std::vector<std::string> TargetArguments(const targets::Target& target,
     add("-idirafter", headers);
   }
 
-  add((triple.isX86() ? "-march=" : "-mcpu=") +
-      (options.cpu.empty() ? target.cpu : options.cpu));
+  add(ProcessorArgument(target, options.cpu));
   add("-O2", "-ffp-contract=off");
   if (target.is_freestanding) {
     add("-ffreestanding", "-fno-stack-protector");
   } else {
     add("-ffunction-sections", "-fdata-sections");
   }
-  llvm::append_range(words, TuningArguments(target.tuning, triple));
+  llvm::append_range(words, TuningArguments(target));
   // Elsewhere the object format leaves no choice.
   if (target.object_format == targets::ObjectFormat::kElf) {
     bool is_pic = target.relocation_model == targets::RelocationModel::kPic;

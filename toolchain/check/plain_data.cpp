@@ -10,12 +10,10 @@
 namespace refract::check {
 namespace {
 
-/// That of the widest integer that the targets know.
-constexpr uint32_t kGreatestAlign = 16;
-
 PlainLayout LayOutNumber(const Context& context, uint32_t bits) {
   auto bytes = static_cast<uint32_t>(llvm::divideCeil(bits, 8));
-  uint32_t unit = std::min(std::bit_ceil(bytes), kGreatestAlign);
+  uint32_t unit =
+      std::min<uint32_t>(std::bit_ceil(bytes), context.target.alignment_128);
   return {.size = llvm::alignTo(bytes, unit),
           .align = unit == 8 ? context.target.alignment_64 : unit};
 }

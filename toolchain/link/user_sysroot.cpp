@@ -20,10 +20,11 @@ std::vector<std::string> UserSysrootFolders(llvm::StringRef root,
   // Debian's folder, then Red Hat's, where plain `lib` holds 32-bit files.
   llvm::Triple triple(target.triple);
   std::string base = root.rtrim('/').str();
-  return {(base + "/usr/lib/" + triple.getArchName() + "-" +
-           triple.getOSAndEnvironmentName())
-              .str(),
-          base + "/usr/lib64", base + "/usr/lib", base + "/lib"};
+  return {
+      (base + "/usr/lib/" + llvm::Triple::getArchTypeName(triple.getArch()) +
+       "-" + triple.getOSAndEnvironmentName())
+          .str(),
+      base + "/usr/lib64", base + "/usr/lib", base + "/lib"};
 }
 
 llvm::Expected<std::string> FindInUserSysroot(llvm::StringRef word,

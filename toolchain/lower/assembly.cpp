@@ -5,7 +5,8 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/MC/MCRegisterInfo.h"
@@ -19,15 +20,6 @@ namespace {
 constexpr int kNoSuchCall = -38;
 
 constexpr llvm::StringLiteral kPlaceKind = "srcloc";
-
-/// LLVM's name for a register that assembly may spell otherwise.
-std::string ClobberName(llvm::StringRef written) {
-  std::string name = written.trim().lower();
-  return llvm::StringSwitch<std::string>(name)
-      .Cases({"x29", "w29"}, "fp")
-      .Cases({"x30", "w30"}, "lr")
-      .Default(name);
-}
 
 /// Like a C compiler's, it takes memory and x86's flags for changed.
 llvm::CallInst* Emit(Builder& ir, llvm::Type* result, llvm::StringRef text,
@@ -69,6 +61,16 @@ llvm::StringSet<> RegisterNames(const llvm::TargetMachine& machine) {
   return names;
 }
 
+/// Whether the back end takes `name` for a register, as RISC-V's does `a0`.
+bool IsRegisterAlias(const llvm::TargetSubtargetInfo& processor,
+                     llvm::StringRef name) {
+  return processor.getTargetLowering()
+             ->getRegForInlineAsmConstraint(processor.getRegisterInfo(),
+                                            ("{" + name + "}").str(),
+                                            llvm::MVT::Other)
+             .first != 0;
+}
+
 }  // namespace
 
 Value LowerAssembly(Builder& ir, const check::Assembly& assembly,
@@ -79,8 +81,9 @@ Value LowerAssembly(Builder& ir, const check::Assembly& assembly,
   if (result != nullptr) constraints.emplace_back("=&r");
   constraints.append(inputs.size(), "r");
   for (llvm::StringRef clobber : llvm::split(assembly.clobbers, ',')) {
-    if (std::string name = ClobberName(clobber); !name.empty())
-      constraints.push_back("~{" + name + "}");
+    std::string written = clobber.trim().lower();
+    std::string name(targets::Renamed(ir.unit().target.registers, written));
+    if (!name.empty()) constraints.push_back("~{" + name + "}");
   }
   llvm::CallInst* call =
       Emit(ir, result != nullptr ? ir.SizeType() : ir.getVoidTy(),
@@ -108,8 +111,8 @@ void PortOut(Builder& ir, llvm::Value* port, llvm::Value* value) {
 llvm::Value* SystemCall(Builder& ir, llvm::ArrayRef<Operand> args) {
   const targets::SystemCall& call = ir.unit().target.system_call;
   if (call.text.empty())
-    return llvm::ConstantInt::getSigned(ir.getInt64Ty(), kNoSuchCall);
-  return Emit(ir, ir.getInt64Ty(), call.text, call.constraints, WordsOf(args));
+    return llvm::ConstantInt::getSigned(ir.SizeType(), kNoSuchCall);
+  return Emit(ir, ir.SizeType(), call.text, call.constraints, WordsOf(args));
 }
 
 llvm::Error CheckClobbers(const llvm::Module& module,
@@ -126,7 +129,9 @@ llvm::Error CheckClobbers(const llvm::Module& module,
            llvm::split(llvm::cast<llvm::InlineAsm>(call->getCalledOperand())
                            ->getConstraintString(),
                        ',')) {
-        if (!name.consume_front("~{") || known.contains(name.drop_back()))
+        if (!name.consume_front("~{") || known.contains(name.drop_back()) ||
+            IsRegisterAlias(*machine.getSubtargetImpl(function),
+                            name.drop_back()))
           continue;
         return llvm::make_error<SourceError>(
             PlaceOfAssembly(

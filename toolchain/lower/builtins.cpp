@@ -174,12 +174,18 @@ llvm::Value* CallLibrary(Builder& ir, llvm::StringRef symbol,
                          llvm::Type* result,
                          llvm::ArrayRef<llvm::Value*> args) {
   llvm::SmallVector<llvm::Type*> params;
+  llvm::SmallVector<llvm::AttributeSet> attributes;
   for (llvm::Value* arg : args) {
     params.push_back(arg->getType());
+    attributes.push_back(
+        arg->getType()->isIntegerTy(32)
+            ? IntExtension(ir.unit().module, /*is_signed=*/true)
+            : llvm::AttributeSet());
   }
   return CallForeign(
       ir.unit(), ir, symbol,
-      {.type = llvm::FunctionType::get(result, params, /*isVarArg=*/false)},
+      {llvm::FunctionType::get(result, params, /*isVarArg=*/false),
+       llvm::AttributeList::get(ir.getContext(), {}, {}, attributes)},
       args);
 }
 
@@ -341,6 +347,8 @@ Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
       return {};
     case Builtin::kSystemCall:
       return {SystemCall(ir, args)};
+    case Builtin::kSystemCallNumbering:
+      return {ir.getInt32(unit.target.system_call.numbering_ordinal)};
 
     case Builtin::kConsoleWrite:
       return {ConsoleWrite(ir, word(0), word(1), word(2))};

@@ -59,6 +59,9 @@ llvm::AttrBuilder AttributesOf(Unit& unit, Convention convention,
   if (type.kind == TypeKind::kBool ||
       (type.kind == TypeKind::kInt && type.bits < 32)) {
     attributes.addAttribute(type.is_signed ? Attribute::SExt : Attribute::ZExt);
+  } else if (type.kind == TypeKind::kInt && type.bits == 32) {
+    attributes.merge(
+        {unit.module.getContext(), IntExtension(unit.module, type.is_signed)});
   }
   const Layout& layout = unit.layouts.Of(type);
   if (convention == Convention::kPrismio && !layout.parts.empty() &&
@@ -184,6 +187,13 @@ llvm::Value* CallAdapted(Builder& ir, llvm::Function* callee,
 
 }  // namespace
 
+llvm::AttributeSet IntExtension(const llvm::Module& module, bool is_signed) {
+  Attribute::AttrKind kind = llvm::TargetLibraryInfo::getExtAttrForI32Param(
+      module.getTargetTriple(), is_signed);
+  if (kind == Attribute::None) return {};
+  return llvm::AttributeSet().addAttribute(module.getContext(), kind);
+}
+
 Convention ConventionOf(const mir::Function& function) {
   return function.linkage == mir::Linkage::kForeign || function.is_callback
              ? Convention::kC
@@ -288,6 +298,8 @@ Value FromCarriers(Unit& unit, Builder& ir, Convention convention,
 
 llvm::Function* DeclareForeign(Unit& unit, llvm::StringRef symbol,
                                const Signature& signature) {
+  if (llvm::Function* known = unit.module.getFunction(symbol)) return known;
+  symbol = targets::Renamed(unit.target.c_symbols, symbol);
   if (llvm::Function* known = unit.module.getFunction(symbol)) return known;
   llvm::Function* declared = llvm::Function::Create(
       IsWasm(unit) ? TruePrototype(unit.module, symbol, signature.type)

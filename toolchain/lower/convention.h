@@ -21,6 +21,10 @@ namespace refract::lower {
 
 enum class Convention : uint8_t { kPrismio, kC };
 
+/// How C's integers of 32 bits fill a register. RISC-V, for one, extends them
+/// all with their top bit, and its code relies on that.
+llvm::AttributeSet IntExtension(const llvm::Module& module, bool is_signed);
+
 Convention ConventionOf(const mir::Function& function);
 
 struct Signature {
@@ -44,7 +48,8 @@ Value ToCarriers(Unit& unit, Builder& ir, Convention convention,
 Value FromCarriers(Unit& unit, Builder& ir, Convention convention,
                    const mir::Type& type, const Value& carriers);
 
-/// The C function `symbol`, which is declared if the module lacks it.
+/// The C function `symbol`, which is declared if the module lacks it, by the
+/// name that the C library's headers would give it.
 llvm::Function* DeclareForeign(Unit& unit, llvm::StringRef symbol,
                                const Signature& signature);
 

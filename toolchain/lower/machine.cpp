@@ -21,23 +21,31 @@
 namespace refract::lower {
 namespace {
 
-void RegisterBackEnds() {
-  LLVMInitializeAArch64TargetInfo();
-  LLVMInitializeAArch64Target();
-  LLVMInitializeAArch64TargetMC();
-  LLVMInitializeAArch64AsmPrinter();
-  LLVMInitializeAArch64AsmParser();
-  LLVMInitializeWebAssemblyTargetInfo();
-  LLVMInitializeWebAssemblyTarget();
-  LLVMInitializeWebAssemblyTargetMC();
-  LLVMInitializeWebAssemblyAsmPrinter();
-  LLVMInitializeWebAssemblyAsmParser();
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
-  LLVMInitializeX86AsmParser();
-}
+/// One of LLVM's back ends, which is set up when a target first needs it.
+struct BackEnd {
+  llvm::StringLiteral name;
+  void (*announce)();
+  void (*set_up)();
+};
+
+#define REFRACT_BACK_END(Name)                    \
+  BackEnd {                                       \
+    #Name, LLVMInitialize##Name##TargetInfo, [] { \
+      static std::once_flag once;                 \
+      std::call_once(once, [] {                   \
+        LLVMInitialize##Name##Target();           \
+        LLVMInitialize##Name##TargetMC();         \
+        LLVMInitialize##Name##AsmPrinter();       \
+        LLVMInitialize##Name##AsmParser();        \
+      });                                         \
+    }                                             \
+  }
+
+constexpr BackEnd kBackEnds[] = {
+    REFRACT_BACK_END(AArch64), REFRACT_BACK_END(ARM), REFRACT_BACK_END(RISCV),
+    REFRACT_BACK_END(WebAssembly), REFRACT_BACK_END(X86)};
+
+#undef REFRACT_BACK_END
 
 struct Processor {
   std::string name;
@@ -60,20 +68,22 @@ llvm::Expected<Processor> HostProcessor(const llvm::Triple& triple) {
                    llvm::join(features, ",")};
 }
 
-/// Whether LLVM can compile for the processor. Its list for x86 has the 32-bit
-/// ones too, on which it would abort.
-bool IsUsable(const llvm::Target& back_end, const llvm::Triple& triple,
-              llvm::StringRef name) {
-  std::unique_ptr<llvm::MCSubtargetInfo> facts(
-      back_end.createMCSubtargetInfo(triple, name, ""));
-  return !triple.isX86_64() || facts->checkFeatures("+64bit");
+bool HasFeatures(const llvm::MCSubtargetInfo& facts, llvm::StringRef features) {
+  return features.empty() || facts.checkFeatures(features);
+}
+
+/// A processor that is named keeps the features that the baseline turns off.
+std::string OnlyEnabled(llvm::StringRef features) {
+  auto all = llvm::to_vector(llvm::split(features, ','));
+  llvm::erase_if(all, [](llvm::StringRef one) { return one.starts_with('-'); });
+  return llvm::join(all, ",");
 }
 
 llvm::Expected<Processor> ChooseProcessor(const llvm::Target& back_end,
                                           const llvm::Triple& triple,
                                           const targets::Target& target,
                                           const std::string& wanted) {
-  if (wanted.empty()) {
+  if (wanted.empty() || wanted == target.cpu) {
     return Processor{target.cpu, target.features};
   }
   if (wanted == "native") {
@@ -83,12 +93,14 @@ llvm::Expected<Processor> ChooseProcessor(const llvm::Target& back_end,
       back_end.createMCSubtargetInfo(triple, target.cpu, ""));
   std::vector<llvm::StringRef> names;
   for (const auto& processor : baseline->getAllProcessorDescriptions()) {
-    if (IsUsable(back_end, triple, processor.Key)) {
+    // A back end lists those of other widths too, on which it would abort.
+    std::unique_ptr<llvm::MCSubtargetInfo> facts(
+        back_end.createMCSubtargetInfo(triple, processor.Key, ""));
+    if (HasFeatures(*facts, target.cpu_needs))
       names.emplace_back(processor.Key);
-    }
   }
   if (llvm::is_contained(names, wanted)) {
-    return Processor{wanted, target.features};
+    return Processor{wanted, OnlyEnabled(target.features)};
   }
   std::string message = "`" + wanted + "` is not a processor of this target";
   if (llvm::StringRef nearest = NearestName(wanted, names); !nearest.empty()) {
@@ -113,6 +125,7 @@ llvm::CodeGenOptLevel CodeGenLevel(OptLevel level) {
 llvm::TargetOptions MachineOptions(const targets::Target& target) {
   llvm::TargetOptions options;
   options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  options.MCOptions.ABIName = target.abi;
   // A kernel's linker script may name only the plain sections.
   options.FunctionSections = options.DataSections = !target.is_freestanding;
   return options;
@@ -148,12 +161,17 @@ void RecordError(const llvm::DiagnosticInfo* info, void* context) {
 }
 
 llvm::Expected<const llvm::Target&> FindBackEnd(const llvm::Triple& triple) {
-  static std::once_flag registered;
-  std::call_once(registered, RegisterBackEnds);
+  static std::once_flag announced;
+  std::call_once(announced, [] {
+    for (const BackEnd& each : kBackEnds) each.announce();
+  });
   std::string message;
   const llvm::Target* back_end =
       llvm::TargetRegistry::lookupTarget(triple, message);
   if (back_end == nullptr) return llvm::createStringError(message);
+  for (const BackEnd& each : kBackEnds) {
+    if (each.name == back_end->getBackendName()) each.set_up();
+  }
   return *back_end;
 }
 
@@ -167,7 +185,7 @@ llvm::Error CheckFeatures(const llvm::MCSubtargetInfo& facts,
       return llvm::createStringError("the feature `" + name +
                                      "` needs a `+` or a `-` before it");
     }
-    // Those that choose x86's mode would contradict the triple.
+    // Those that choose the width of the code would contradict the triple.
     if (llvm::is_contained(names, name) && !name.contains("bit")) continue;
     std::string message =
         "`" + name.str() + "` is not a feature of this target";
@@ -201,12 +219,7 @@ llvm::Expected<bool> HasFloatRegisters(const targets::Target& target,
                                         Then(processor->features, more)));
   };
   if (auto error = CheckFeatures(*facts_with(""), features)) return error;
-  if (triple.isAArch64())
-    return facts_with(features)->checkFeatures("+fp-armv8");
-  if (!triple.isX86()) return true;
-  auto facts = facts_with(features);
-  return facts->checkFeatures(triple.isX86_64() ? "+sse2" : "+x87") &&
-         !facts->checkFeatures("+soft-float");
+  return HasFeatures(*facts_with(features), target.floats.features);
 }
 
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>> NewMachine(

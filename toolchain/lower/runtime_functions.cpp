@@ -3,6 +3,7 @@
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/ModRef.h"
 #include "runtime/abi.h"
+#include "toolchain/lower/convention.h"
 
 namespace refract::lower {
 namespace {
@@ -174,6 +175,12 @@ llvm::Function* Declare(llvm::Module& module, Runtime function) {
                               params, /*isVarArg=*/false),
       llvm::Function::ExternalLinkage, description.symbol, module);
   declared->setDSOLocal(true);
+  for (llvm::Argument& argument : declared->args()) {
+    if (!argument.getType()->isIntegerTy(32)) continue;
+    llvm::AttrBuilder extension(module.getContext(),
+                                IntExtension(module, /*is_signed=*/true));
+    argument.addAttrs(extension);
+  }
   AddAttributes(*declared, description.nature);
   return declared;
 }

@@ -39,9 +39,10 @@ TEST(ShippedTargets, AllMeansNine) {
       ElementsAre("aarch64-linux-gnu", "aarch64-linux-musl", "aarch64-macos",
                   "aarch64-windows-gnu", "wasm32-wasi", "x86_64-linux-gnu",
                   "x86_64-linux-musl", "x86_64-macos", "x86_64-windows-gnu"));
-  EXPECT_THAT(others,
-              ElementsAre("aarch64-linux-gnu.2.17", "aarch64-none", "i686-none",
-                          "x86_64-linux-gnu.2.17", "x86_64-none"));
+  EXPECT_THAT(others, ElementsAre("aarch64-linux-gnu.2.17", "aarch64-none",
+                                  "armv7-linux-musleabihf", "i686-none",
+                                  "riscv64-linux-musl", "x86_64-linux-gnu.2.17",
+                                  "x86_64-none"));
 }
 
 TEST(ShippedTargets, OrdinalsFollowStdPlatform) {
@@ -56,6 +57,8 @@ TEST(ShippedTargets, OrdinalsFollowStdPlatform) {
   EXPECT_THAT(ordinals("x86_64-windows-gnu"), ElementsAre(0, 0, 3));
   EXPECT_THAT(ordinals("aarch64-macos"), ElementsAre(2, 1, 4));
   EXPECT_THAT(ordinals("wasm32-wasi"), ElementsAre(3, 2, 4));
+  EXPECT_THAT(ordinals("riscv64-linux-musl"), ElementsAre(1, 2, 1));
+  EXPECT_THAT(ordinals("armv7-linux-musleabihf"), ElementsAre(1, 2, 1));
 }
 
 TEST(ShippedTargets, OtherToolchainsSpellingsAreAliases) {
@@ -65,6 +68,18 @@ TEST(ShippedTargets, OtherToolchainsSpellingsAreAliases) {
   EXPECT_EQ(Resolve("aarch64-pc-windows-gnullvm"), "aarch64-windows-gnu");
   EXPECT_EQ(Resolve("arm64-apple-darwin"), "aarch64-macos");
   EXPECT_EQ(Resolve("wasm32-wasip1"), "wasm32-wasi");
+  EXPECT_EQ(Resolve("riscv64gc-unknown-linux-musl"), "riscv64-linux-musl");
+  EXPECT_EQ(Resolve("armv7-unknown-linux-musleabihf"),
+            "armv7-linux-musleabihf");
+  EXPECT_EQ(Resolve("arm-linux-musleabihf"), "armv7-linux-musleabihf");
+}
+
+TEST(ShippedTargets, ANearbyProcessorOrAbiIsNoAlias) {
+  // Rust's name for ARMv6, and the ABI that passes floats as integers.
+  for (const char* name :
+       {"arm-unknown-linux-musleabihf", "armv7-unknown-linux-musleabi"}) {
+    EXPECT_THAT(Resolve(name), HasSubstr("unknown target"));
+  }
 }
 
 TEST(ShippedTargets, AMisspellingSuggestsTheNearestName) {
@@ -134,6 +149,24 @@ TEST_F(Descriptor, ReplacesValuesAndAppendsToLists) {
               ElementsAre("posix", "unix", "linux", "extra"));
 }
 
+TEST_F(Descriptor, MergesTables) {
+  Write("base/old", "c_symbols = { stat = 'stat32', time = 'time64' }");
+  Write("new",
+        "inherits = ['base/valid', 'base/old']\nc_symbols.stat = 'stat64'");
+  const TargetSet set = llvm::cantFail(Load());
+  const Renames& symbols = set.targets().front().c_symbols;
+  EXPECT_EQ(Renamed(symbols, "stat"), "stat64");
+  EXPECT_EQ(Renamed(symbols, "time"), "time64");
+  EXPECT_EQ(Renamed(symbols, "read"), "read");
+}
+
+TEST_F(Descriptor, ConsoleWidthsFollowThePointerUnlessGiven) {
+  ASSERT_EQ(FailureWith("console_write.count_bits = 32"), "");
+  const TargetSet set = llvm::cantFail(Load());
+  EXPECT_EQ(set.targets().front().console_write.count_bits, 32);
+  EXPECT_EQ(set.targets().front().console_write.result_bits, 64);
+}
+
 TEST_F(Descriptor, RefusesUnknownKeys) {
   EXPECT_THAT(FailureWith("cpus = 'x'"),
               EndsWith("new.toml:2: unknown key `cpus`"));
@@ -147,7 +180,8 @@ TEST_F(Descriptor, RefusesValuesOfTheWrongType) {
   EXPECT_THAT(FailureWith("in_all = 1"), EndsWith("must be true or false"));
   EXPECT_THAT(FailureWith("aliases = ['a', 1]"), EndsWith("a list of strings"));
   EXPECT_THAT(FailureWith("stack_probe = 'maybe'"),
-              EndsWith("must be one of none, inline, call"));
+              EndsWith("must be one of none, inline, call, entry"));
+  EXPECT_THAT(FailureWith("registers.a = 1"), EndsWith("a table of strings"));
   for (const std::string value : {"'64'", "64.0", "-64", "4294967360"}) {
     EXPECT_THAT(FailureWith("pointer_bits = " + value),
                 EndsWith("must be a positive integer"));
@@ -171,6 +205,7 @@ TEST_F(Descriptor, RefusesOtherContradictions) {
   EXPECT_THAT(FailureWith("errno.variable = 'e'"), HasSubstr("exactly one"));
   EXPECT_THAT(FailureWith("errno.again = 4"), HasSubstr("must differ"));
   EXPECT_THAT(FailureWith("console_write.count_bits = 8"), HasSubstr("widths"));
+  EXPECT_THAT(FailureWith("alignment_128 = 12"), HasSubstr("power of two"));
   EXPECT_THAT(FailureWith("runner.package = 'p'"), HasSubstr("each other"));
   EXPECT_THAT(FailureWith("capabilities = ['gpu']"), HasSubstr("`gpu`"));
 }
