@@ -1,10 +1,11 @@
-# The runtime of every target, three times:
+# The runtime of every target, four times:
 #
 #   librefract.a          for a program with one thread
 #   librefract-threads.a  for one that may have more; only if the target has them
 #   librefract-verify.a   for either, with the ledger in place of the allocator
+#   librefract-library.a  for a C library, as bitcode that is merged into its object
 #
-# A freestanding target has only the first, with the files in bare/.
+# A freestanding target has only the first and the last, with the files in bare/.
 #
 # A file whose name ends in one of the descriptor's `runtime_platforms` is for that
 # platform alone. The goal refract_runtime_<target> builds them all.
@@ -15,18 +16,23 @@ set(common ${portable} arguments.c main.c os/text.c stop.c tasks.c)
 foreach(target IN LISTS REFRACT_TARGETS)
   refract_target_property(system ${target} system)
   if(system STREQUAL "none")
+    set(sources ${portable} bare/exit.c bare/heap.c bare/hooks.c bare/stop.c)
     refract_target_archive(refract_runtime_${target}
-      TARGET ${target} OUTPUT librefract.a
-      SOURCES ${portable} bare/exit.c bare/heap.c bare/hooks.c bare/stop.c)
+      TARGET ${target} OUTPUT librefract.a SOURCES ${sources})
+    refract_target_archive(refract_bitcode_${target}
+      TARGET ${target} OUTPUT librefract-library.a SOURCES ${sources} FLAGS -emit-llvm)
+    add_dependencies(refract_runtime_${target} refract_bitcode_${target})
     continue()
   endif()
 
   # POSIX's declarations, which strict C17 would hide.
   set(flags -D_GNU_SOURCE)
+  set(pic "")
   if(system STREQUAL "linux")
     # Only a debugger unwinds these frames, so their tables go with the debug
     # information when a program is stripped.
     list(APPEND flags -fno-asynchronous-unwind-tables -fforce-dwarf-frame)
+    set(pic -fPIC)
   endif()
 
   refract_target_property(platforms ${target} runtime_platforms)
@@ -48,8 +54,10 @@ foreach(target IN LISTS REFRACT_TARGETS)
     TARGET ${target} OUTPUT librefract.a FLAGS ${flags}
     SOURCES ${sources} heap_large.c heap_lists.c threads_none.c)
 
+  set(heap heap_lists.c)
   set(threads threads_none.c FLAGS ${flags})
   if("threads" IN_LIST capabilities)
+    set(heap heap_threads.c)
     list(TRANSFORM platforms REPLACE ".+" "threads_\\0.c" OUTPUT_VARIABLE patterns)
     file(GLOB threads ${patterns})
     list(APPEND threads FLAGS ${flags} -DREFRACT_THREADS)
@@ -61,5 +69,14 @@ foreach(target IN LISTS REFRACT_TARGETS)
   refract_target_archive(refract_ledger_${target}
     TARGET ${target} OUTPUT librefract-verify.a
     SOURCES ${sources} heap_ledger.c ${threads})
-  add_dependencies(refract_runtime_${target} refract_ledger_${target})
+
+  list(TRANSFORM platforms REPLACE ".+" "library_\\0.c" OUTPUT_VARIABLE patterns)
+  file(GLOB library ${patterns})
+  list(REMOVE_ITEM sources main.c)
+  refract_target_archive(refract_bitcode_${target}
+    TARGET ${target} OUTPUT librefract-library.a
+    SOURCES ${sources} library.c ${library} heap_large.c ${heap} ${threads}
+    -DREFRACT_LIBRARY -emit-llvm ${pic})
+  add_dependencies(refract_runtime_${target}
+                   refract_ledger_${target} refract_bitcode_${target})
 endforeach()

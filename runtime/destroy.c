@@ -3,6 +3,7 @@
 #include <stdbool.h>
 
 #include "runtime/failure.h"
+#include "runtime/library.h"
 
 #if __STDC_HOSTED__
 #include <stdlib.h>
@@ -68,4 +69,11 @@ void refract_destroy_later(void* block, RefractDestroy* destroy) {
   deferred.is_draining = false;
 }
 
-void refract_destroy_end_thread(void) { free(deferred.entries); }
+void refract_destroy_end_thread(void) {
+  free(deferred.entries);
+  // What else C does as the thread ends may enter the library again.
+  if (kRefractIsLibrary) {
+    deferred.entries = NULL;
+    deferred.capacity = 0;
+  }
+}

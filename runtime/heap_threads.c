@@ -7,6 +7,7 @@
 
 #include "runtime/heap.h"
 #include "runtime/heap_large.h"
+#include "runtime/library.h"
 #include "runtime/os/text.h"
 #include "runtime/threads.h"
 
@@ -83,6 +84,9 @@ void* refract_allocate(size_t size) {
   }
   struct Lists* lists = &own[size / kRefractSizeStep];
   if (__builtin_expect(lists->current.first == NULL, 0)) {
+    if (kRefractIsLibrary) {
+      refract_watch_thread();
+    }
     lists->current = lists->spare.first != NULL ? lists->spare : withdraw(size);
     lists->spare = (struct List){0};
   }
@@ -99,6 +103,9 @@ void refract_free(void* block, uint32_t size_class) {
     return;
   }
   struct Lists* lists = &own[size_class / kRefractSizeStep];
+  if (kRefractIsLibrary && lists->current.first == NULL) {
+    refract_watch_thread();
+  }
   if (__builtin_expect(lists->current.bytes >= kBatchBytes, 0)) {
     deposit(&lists->spare, size_class / kRefractSizeStep);
     *lists = (struct Lists){.spare = lists->current};

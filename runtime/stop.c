@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "runtime/failure.h"
+#include "runtime/library.h"
 #include "runtime/message.h"
 #include "runtime/threads.h"
 
@@ -59,6 +60,9 @@ void refract_stop(enum RefractFailure failure, const char* path, uint32_t line,
   refract_message_flush();
   if (kRefractHasThreads) {
     refract_unlock(kRefractMessageLock);
+  }
+  if (kRefractHasThreads && kRefractIsLibrary) {
+    refract_forget_thread();
   }
   exit(failure < kRefractFailRuntimeError ? kPanicStatus : kErrorStatus);
 }

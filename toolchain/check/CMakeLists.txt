@@ -1,6 +1,7 @@
 refract_library(refract_check
   SOURCES
-    builtin.cpp check.cpp constants.cpp context.cpp declare.cpp evaluate.cpp
+    builtin.cpp c_interface.cpp c_text.cpp
+    check.cpp constants.cpp context.cpp declare.cpp evaluate.cpp
     exact.cpp gaps.cpp globals.cpp instances.cpp library_calls.cpp library_names.cpp
     load_modules.cpp lookup.cpp members.cpp
     pin_buffers.cpp plain_data.cpp resolve_type.cpp source_tree.cpp traits.cpp

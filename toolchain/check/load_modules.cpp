@@ -347,8 +347,12 @@ class Loader {
     };
     bool is_package_first =
         package && !module.origin && package->folder.empty();
+    bool has_own_root =
+        !module.origin && import.path[0].text == roots_.own_root;
     if ((is_package_first && from_package()) ||
-        ImportFrom(own, import.path, module, import) || from_package()) {
+        ImportFrom(own, import.path, module, import) || from_package() ||
+        (has_own_root &&
+         ImportFrom(own, import.path.drop_front(), module, import))) {
       return;
     }
     if (!module.origin && !package &&

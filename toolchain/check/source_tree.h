@@ -60,6 +60,9 @@ struct SourceRoots {
   /// If not empty, the entry file is the module with this path, and imports are
   /// found from that path's root.
   std::string entry_module;
+  /// If not empty, an import may also reach the program's own modules by this
+  /// root, as it may in the package that is made of the same files.
+  std::string own_root;
   /// Or else the root of the library to compile: `std`, or one of `packages`.
   std::string library_name;
   LibrarySources standard_library;

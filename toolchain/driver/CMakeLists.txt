@@ -8,7 +8,7 @@ execute_process(
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS options.td)
 
 refract_library(refract_driver
-  SOURCES adapt_target.cpp archives.cpp build.cpp build_command.cpp
+  SOURCES adapt_target.cpp archives.cpp build.cpp build_command.cpp c_library.cpp
           command_table.cpp config.cpp crash.cpp install_commands.cpp
           libraries.cpp library_command.cpp
           package_commands.cpp package_compiler.cpp package_report.cpp

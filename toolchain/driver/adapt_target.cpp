@@ -83,6 +83,11 @@ llvm::Expected<Target> AdaptTarget(Target target, const Request& request,
     return Refuse("`{0}` needs a C library, and this build is freestanding",
                   request.verify ? "--verify" : "--sysroot");
   }
+  // Even a static library may end up in a shared one.
+  if (request.library.any() && !target.is_freestanding &&
+      target.object_format == targets::ObjectFormat::kElf) {
+    target.relocation_model = targets::RelocationModel::kPic;
+  }
   target.tuning.no_red_zone = machine.no_red_zone;
   if (auto error = SetCodeModel(target, machine.code_model)) return error;
   if (auto error = SetFeatures(target, request)) return error;

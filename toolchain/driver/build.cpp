@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "packager/reader.h"
 #include "toolchain/base/scratch_folder.h"
 #include "toolchain/check/library_calls.h"
@@ -28,6 +29,7 @@ class TargetBuild {
         target_(*target_config.target),
         link_options_(target_config.link),
         cc_options_(target_config.cc),
+        library_files_(target_config.library),
         sdk_(sdk),
         standard_(standard),
         libraries_(libraries),
@@ -43,6 +45,8 @@ class TargetBuild {
   /// Null after an error, or if the product needs no more than checking.
   llvm::Expected<std::unique_ptr<mir::Module>> RunFrontEnd();
   llvm::Error RunBackEnd(const mir::Module& module);
+  /// The bitcode that a C library takes its runtime from.
+  llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadRuntime() const;
   llvm::Error Link(const mir::Module& module, llvm::StringRef object,
                    bool threads);
 
@@ -50,6 +54,7 @@ class TargetBuild {
   const targets::Target& target_;
   const link::Options& link_options_;
   const cc::Options& cc_options_;
+  const CLibraryFiles& library_files_;
   const Sdk& sdk_;
   const packager::PackageReader& standard_;
   const Libraries& libraries_;
@@ -59,6 +64,8 @@ class TargetBuild {
   Timings& timings_;
   /// The roots of the packages that the program imports.
   std::vector<std::string> used_;
+  /// Of a C library.
+  check::CInterface interface_;
 };
 
 llvm::Error TargetBuild::Run() {
@@ -115,6 +122,10 @@ llvm::Expected<std::unique_ptr<mir::Module>> TargetBuild::RunFrontEnd() {
     check::DumpLibraryCalls(*program, sources_, llvm::outs());
     return nullptr;
   }
+  if (config_.mir.is_c_library && !diagnostics_.HasErrors()) {
+    interface_ = check::DescribeForC(*program, library_files_.name, target_,
+                                     sources_, diagnostics_);
+  }
   used_ = check::PackagesOf(*program);
   mir::Options options = config_.mir;
   if (!options.check_only) {
@@ -129,9 +140,27 @@ llvm::Expected<std::unique_ptr<mir::Module>> TargetBuild::RunFrontEnd() {
   return module;
 }
 
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> TargetBuild::ReadRuntime()
+    const {
+  std::string path = sdk_.RuntimeArchive(target_, Runtime::kLibrary);
+  if (link_options_.inputs != nullptr) link_options_.inputs->Add(path);
+  auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file) return llvm::createFileError(path, file.getError());
+  return std::move(*file);
+}
+
 llvm::Error TargetBuild::RunBackEnd(const mir::Module& module) {
   lower::Options options = config_.lower;
   options.threads = libraries_.NeedsThreads(module, target_, used_);
+  std::unique_ptr<llvm::MemoryBuffer> runtime;
+  lower::CLibrary library;
+  if (config_.mir.is_c_library) {
+    if (auto error = ReadRuntime().moveInto(runtime)) return error;
+    library = {interface_.functions, *runtime};
+    llvm::append_range(library.exports, interface_.variables);
+    options.c_library = &library;
+    options.threads = target_.Has(targets::kThreads);
+  }
   std::vector<std::string> bitcode;
   if (config_.lower.level != lower::OptLevel::kO0) {
     if (auto error = libraries_.ReadBitcode(target_, used_, options.threads)
@@ -160,7 +189,8 @@ llvm::Error TargetBuild::Link(const mir::Module& module, llvm::StringRef object,
   if (!linked) return linked.takeError();
   linked->native_code.insert(linked->native_code.begin(), config_.native);
   std::vector<std::string> natives;
-  for (const cc::NativeCode& code : linked->native_code) {
+  for (cc::NativeCode& code : linked->native_code) {
+    if (config_.mir.is_c_library) AskForPositionIndependence(code, target_);
     llvm::append_range(natives, cc::Compile(code, target_, cc_options_,
                                             sources_, diagnostics_));
   }
@@ -172,11 +202,17 @@ llvm::Error TargetBuild::Link(const mir::Module& module, llvm::StringRef object,
   if (threads && !config_.lower.verify)
     options.runtime_archive = sdk_.RuntimeArchive(target_, Runtime::kThreads);
   llvm::append_range(options.user_arguments, linked->link_arguments);
-  link::Link(module,
-             {.program = object,
-              .natives = {natives.begin(), natives.end()},
-              .packaged = {linked->objects.begin(), linked->objects.end()}},
-             target_, options, diagnostics_);
+  const link::Objects objects = {
+      .program = object,
+      .natives = {natives.begin(), natives.end()},
+      .packaged = {linked->objects.begin(), linked->objects.end()}};
+  if (!config_.mir.is_c_library) {
+    link::Link(module, objects, target_, options, diagnostics_);
+  } else if (auto error =
+                 WriteCLibrary(library_files_, interface_, module, objects,
+                               target_, options, diagnostics_)) {
+    return error;
+  }
   timings_.EndPhase("link");
   return llvm::Error::success();
 }
@@ -187,11 +223,14 @@ llvm::Expected<std::vector<bool>> BuildTargets(const BuildConfig& config,
   auto standard = sdk.OpenLibrary();
   if (!standard) return standard.takeError();
   // An IR file is not linked here, so it must hold all the code that it uses.
+  // So must the object of a C library, which shows none of it to others.
   const Libraries libraries(
       &*standard, config.dependencies, config.inputs,
-      /*use_prebuilt=*/config.product != Product::kIrFile);
+      /*use_prebuilt=*/config.product != Product::kIrFile &&
+          !config.mir.is_c_library);
   check::SourceRoots roots = {.entry_path = config.entry,
                               .entry_module = config.entry_module,
+                              .own_root = config.own_root,
                               .build_module = config.build_module,
                               .inputs = config.inputs,
                               .overlays = config.overlays};

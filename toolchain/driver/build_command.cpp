@@ -28,8 +28,10 @@ Ending BuildCommand(const Sdk& sdk, Session& session) {
   Archives archives(request.out_dir.value_or(kDistFolder.str()),
                     ProgramName(request));
   for (const auto& [each, is_built] : llvm::zip(config->targets, succeeded)) {
-    if (is_built) Announce(each.link.output);
-    archives.Add(*each.target, each.link.output);
+    for (const std::string& output : each.Outputs()) {
+      if (is_built) Announce(output);
+      archives.Add(*each.target, output);
+    }
   }
   if (request.archive && !diagnostics.HasErrors()) {
     session.Raise(archives.Write());

@@ -7,6 +7,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "packager/names.h"
+#include "toolchain/base/paths.h"
 #include "toolchain/driver/adapt_target.h"
 #include "toolchain/driver/codes.h"
 #include "toolchain/project/build_module.h"
@@ -53,6 +54,17 @@ void CheckConflicts(const Request& request, size_t target_count,
   if (request.archive && ChooseProduct(request) != Product::kProgram) {
     error("`--archive` needs programs, and this build makes none");
   }
+  const LibraryKinds& library = request.library;
+  if (library.any() && request.verify) {
+    error("`--verify` reports as `main` returns, and a C library has none");
+  }
+  if (library.is_static && library.is_shared && request.output) {
+    error("`-o` names one file, but `--library` asks for two")
+        .Note({}, "`--out-dir DIR` gives them a folder");
+  }
+  if (library.any() && !library.is_shared && request.dump == Phase::kLink) {
+    error("`--dump=link` has nothing to show: a static library is not linked");
+  }
   if (target_count == 1) return;
   if (is_run) {
     error("`run` takes one target");
@@ -65,16 +77,28 @@ void CheckConflicts(const Request& request, size_t target_count,
   if (request.sysroot) error("`--sysroot` takes one target");
 }
 
-std::string ChooseOutput(const Request& request, const targets::Target& target,
+/// Where outputs go that `-o` does not place.
+std::string ChooseFolder(const Request& request, const targets::Target& target,
                          llvm::StringRef default_folder, bool is_one_of_many) {
-  if (request.output) return *request.output;
-  llvm::SmallString<256> output = default_folder;
-  if (request.out_dir || is_one_of_many) {
-    output = request.out_dir.value_or(kDistFolder.str());
-    path::append(output, target.name);
+  if (!request.out_dir && !is_one_of_many) return default_folder.str();
+  return PathFrom(request.out_dir.value_or(kDistFolder.str()), target.name);
+}
+
+/// Turns the plan for a program into one for a C library in `folder`.
+llvm::Error PlanCLibrary(const Request& request, llvm::StringRef folder,
+                         TargetConfig& config) {
+  CLibraryFiles& files = config.library;
+  if (auto error =
+          PlaceCLibrary(request, *config.target, folder, ProgramName(request))
+              .moveInto(files)) {
+    return error;
   }
-  path::append(output, ProgramName(request) + target.executable_suffix);
-  return output.str().str();
+  config.link.output = files.static_library;
+  if (request.library.is_shared) {
+    config.link.output = files.shared_library;
+    config.link.shared = {.import_library = files.import_library};
+  }
+  return llvm::Error::success();
 }
 
 /// Refuses an output whose renaming into place would destroy something.
@@ -221,6 +245,7 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
   if (diagnostics.HasErrors()) return std::nullopt;
 
   Product product = ChooseProduct(request);
+  bool is_library = request.library.any();
   bool wants_ir = product == Product::kIrFile || request.dump == Phase::kLlvm;
   OptLevel level = request.level.value_or(request.debug_info ? OptLevel::kO0
                                                              : OptLevel::kO3);
@@ -236,12 +261,13 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
             return project::FindBuildModule(folder);
           },
       .check = {.allow_unsafe_modules = request.allow_unsafe_modules,
-                .require_main = product == Product::kProgram,
+                .require_main = product == Product::kProgram && !is_library,
                 .partial = request.partial},
       .mir = {.overflow_checks = request.overflow_checks,
               .debug_info = request.debug_info,
               .check_only = product == Product::kNothing,
-              .optimize = FavorsSpeed(level)},
+              .optimize = FavorsSpeed(level),
+              .is_c_library = is_library},
       .lower = {.level = level,
                 .output = wants_ir ? lower::OutputKind::kIrText
                                    : lower::OutputKind::kObject,
@@ -257,9 +283,12 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
       Report(kBadArgument, std::move(error), diagnostics);
       continue;
     }
+    std::string folder =
+        ChooseFolder(request, *target, default_folder, several);
     link::Options link = {
         .name = ProgramName(request),
-        .output = ChooseOutput(request, *target, default_folder, several),
+        .output = request.output.value_or(
+            PathFrom(folder, ProgramName(request) + target->executable_suffix)),
         .sysroot = sdk.Sysroot(*target),
         .runtime_archive = sdk.RuntimeArchive(
             *target, request.verify ? Runtime::kVerify : Runtime::kPlain),
@@ -274,10 +303,18 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
     cc.user_sysroot = link.user_sysroot;
     cc.cpu = config.lower.cpu;
     cc.debug_info = request.debug_info;
-    if (product == Product::kIrFile || product == Product::kProgram) {
-      CheckOutput(link.output, request, diagnostics);
+    TargetConfig& each =
+        config.targets.emplace_back(target, std::move(link), std::move(cc));
+    if (is_library && product != Product::kIrFile) {
+      if (auto error = PlanCLibrary(request, folder, each)) {
+        Report(kBadArgument, std::move(error), diagnostics);
+        continue;
+      }
     }
-    config.targets.push_back({target, std::move(link), std::move(cc)});
+    if (product == Product::kIrFile || product == Product::kProgram) {
+      for (const std::string& output : each.Outputs())
+        CheckOutput(output, request, diagnostics);
+    }
   }
   if (diagnostics.HasErrors()) return std::nullopt;
   return config;

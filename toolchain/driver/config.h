@@ -13,6 +13,7 @@
 #include "toolchain/base/diagnostics.h"
 #include "toolchain/cc/compile.h"
 #include "toolchain/check/check.h"
+#include "toolchain/driver/c_library.h"
 #include "toolchain/driver/libraries.h"
 #include "toolchain/driver/request.h"
 #include "toolchain/driver/sdk.h"
@@ -31,6 +32,7 @@ enum class Product : uint8_t {
   /// The phase `BuildConfig::dump`, on standard output.
   kDump,
   kIrFile,
+  /// Or a C library, with `mir::Options::is_c_library`.
   kProgram,
 };
 
@@ -40,12 +42,20 @@ struct TargetConfig {
   /// `link.output` is also the path of a `kIrFile`.
   link::Options link;
   cc::Options cc;
+  /// Of a C library. `link.output` is then its shared form, if it has one.
+  CLibraryFiles library;
+
+  /// The paths of all that is made for users.
+  std::vector<std::string> Outputs() const {
+    return library.header.empty() ? std::vector{link.output} : library.All();
+  }
 };
 
 struct BuildConfig {
   std::string entry;
   /// As in `check::SourceRoots`.
   std::string entry_module;
+  std::string own_root;
   std::vector<check::Overlay> overlays;
   Product product = Product::kNothing;
   std::optional<Phase> dump;

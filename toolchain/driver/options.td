@@ -56,6 +56,8 @@ def Output : Separate<["-"], "o">, MetaVarName<"FILE">, Group<OutputSection>,
 defm OutDir : Valued<"out-dir", "DIR",
     [kForBuild, kForProjectBuild, kForReleaseCreate], OutputSection,
     "Write DIR/<target>/<name>; `dist` with several targets">;
+defm Library : Valued<"library", "KINDS", [kForBuild, kForCheck], OutputSection,
+    "Make a C library and its header: static, shared or static,shared">;
 def Archive : Switch<"archive", [kForBuild, kForProjectBuild]>,
     Group<OutputSection>,
     HelpText<"Also write a .tar.gz or .zip for each target, and SHA256SUMS">;

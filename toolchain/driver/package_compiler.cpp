@@ -182,8 +182,10 @@ void PackageCompiler::CompileNativeCode(TargetLog& log, NamedBytes& section) {
   cc::Options options = NativeOptions(sdk_, *log.target, config_.output);
   options.cache_folder = config_.cache_folder;
   options.inputs = config_.inputs;
+  cc::NativeCode code = native_code_;
+  AskForPositionIndependence(code, *log.target);
   std::vector<std::string> objects = cc::Compile(
-      native_code_, *log.target, options, session_.sources(), log.diagnostics);
+      code, *log.target, options, session_.sources(), log.diagnostics);
   if (!objects.empty()) log.timings.EndPhase("native");
   llvm::append_range(objects, linked_files_);
   for (auto [index, object] : llvm::enumerate(objects)) {

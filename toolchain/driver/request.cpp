@@ -78,6 +78,7 @@ class RequestReader {
   void CheckOperands(const CommandInfo& command);
   void CheckRequiredOptions(const CommandInfo& command);
   void ReadOptions();
+  void ReadLibraryKinds();
   /// The values that the option was given, none of which may be empty.
   std::vector<std::string> ReadTexts(OptionId id);
   /// The last of those.
@@ -226,6 +227,7 @@ void RequestReader::ReadOptions() {
   }
   request_.output = ReadText(kOptOutput);
   request_.out_dir = ReadText(kOptOutDir);
+  ReadLibraryKinds();
   request_.cpu = ReadText(kOptCpu);
   request_.machine = {
       .freestanding = arguments_.hasArg(kOptFreestanding),
@@ -258,6 +260,21 @@ void RequestReader::ReadOptions() {
   request_.timings = arguments_.hasArg(kOptTimings);
   request_.json = arguments_.hasArg(kOptJson);
   request_.program_arguments = arguments_.getAllArgValues(kOptProgramArguments);
+}
+
+void RequestReader::ReadLibraryKinds() {
+  for (const std::string& list : arguments_.getAllArgValues(kOptLibrary)) {
+    for (llvm::StringRef kind : llvm::split(list, ',')) {
+      if (kind == "static") {
+        request_.library.is_static = true;
+      } else if (kind == "shared") {
+        request_.library.is_shared = true;
+      } else {
+        Error("`--library` does not take `{0}`", kind)
+            .Note({}, "the choices are static, shared");
+      }
+    }
+  }
 }
 
 std::vector<std::string> RequestReader::ReadTexts(OptionId id) {

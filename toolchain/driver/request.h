@@ -64,6 +64,14 @@ struct MachineRequest {
   std::string code_model;
 };
 
+/// The C libraries to make in place of a program.
+struct LibraryKinds {
+  bool is_static = false;
+  bool is_shared = false;
+
+  bool any() const { return is_static || is_shared; }
+};
+
 struct Request {
   Command command = Command::kHelp;
   DiagnosticFormat diagnostic_format = DiagnosticFormat::kText;
@@ -88,6 +96,7 @@ struct Request {
   std::optional<lower::OptLevel> level;
   std::optional<Phase> dump;
   MachineRequest machine;
+  LibraryKinds library;
   cc::NativeCode native;
   std::vector<std::string> link_arguments;
   std::vector<std::string> packages;

@@ -86,7 +86,7 @@ std::string Sdk::Sysroot(const targets::Target& target) const {
 
 std::string Sdk::RuntimeArchive(const targets::Target& target,
                                 Runtime runtime) const {
-  constexpr std::array kSuffixes = {"", "-threads", "-verify"};
+  constexpr std::array kSuffixes = {"", "-threads", "-verify", "-library"};
   return root_ + "/lib/" + ProviderOf(target) + "/librefract" +
          kSuffixes[llvm::to_underlying(runtime)] + ".a";
 }

@@ -23,7 +23,7 @@ llvm::StringRef Version();
 inline constexpr uint32_t kAbiVersion = 1;
 
 /// The builds of the runtime; runtime/CMakeLists.txt describes them.
-enum class Runtime : uint8_t { kPlain, kThreads, kVerify };
+enum class Runtime : uint8_t { kPlain, kThreads, kVerify, kLibrary };
 
 /// Every path that it gives is absolute.
 class Sdk {

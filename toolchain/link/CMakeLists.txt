@@ -1,6 +1,6 @@
 refract_library(refract_link
-  SOURCES explain.cpp inputs.cpp link.cpp lld.cpp user_arguments.cpp
-          user_sysroot.cpp
+  SOURCES explain.cpp exports.cpp inputs.cpp link.cpp lld.cpp static_library.cpp
+          user_arguments.cpp user_sysroot.cpp
   DEPS refract_base refract_targets
   LLVM lldCOFF lldELF lldMachO lldMinGW lldWasm)
 

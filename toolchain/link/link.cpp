@@ -60,10 +60,22 @@ std::vector<ObjectFile> NameObjects(const Objects& objects,
 std::string StagedProgram(const targets::Target& target,
                           const Options& options) {
   constexpr size_t kMaxNameBytes = 200;
-  std::string name =
-      options.name.size() > kMaxNameBytes ? "program" : options.name;
+  std::string name = options.name;
+  std::string suffix = target.executable_suffix;
+  if (options.shared) {
+    name = llvm::sys::path::filename(options.output);
+    suffix.clear();
+  }
+  if (name.size() > kMaxNameBytes) name = "program";
   std::ranges::replace(name, '%', '_');
-  return (kStagingFolder + "/" + name + target.executable_suffix).str();
+  return (kStagingFolder + "/" + name + suffix).str();
+}
+
+Exports ExportsOf(const targets::Target& target, const Options& options,
+                  const std::string& scratch) {
+  return DescribeExports(*options.shared,
+                         llvm::sys::path::filename(options.output),
+                         target.linker.flavor, scratch);
 }
 
 /// The driver's name, and the options that this folder relies on: `Explain`
@@ -111,6 +123,11 @@ llvm::Expected<std::vector<std::string>> Command(
   };
 
   if (auto error = append(linker.arguments)) return error;
+  if (options.shared) {
+    if (auto error = append(linker.shared_arguments)) return error;
+    llvm::append_range(command,
+                       ExportsOf(target, options, output_folder).words);
+  }
   if (!options.debug_info) llvm::append_range(command, linker.strip_arguments);
   // A system's linker scripts and stubs name other files from its root.
   if (!options.user_sysroot.empty() && linker.flavor == LinkerFlavor::kElf) {
@@ -121,7 +138,10 @@ llvm::Expected<std::vector<std::string>> Command(
   }
   command.insert(command.end(),
                  {"-o", output_folder + "/" + StagedProgram(target, options)});
-  if (auto error = append(linker.start_files)) return error;
+  if (auto error = append(options.shared ? linker.shared_start_files
+                                         : linker.start_files)) {
+    return error;
+  }
   for (const ObjectFile& object : objects) {
     command.push_back(scratch + "/" + object.name);
   }
@@ -133,11 +153,15 @@ llvm::Expected<std::vector<std::string>> Command(
       target, /*links_elsewhere=*/output_folder != scratch, options.inputs);
   if (!user_words) return user_words.takeError();
   llvm::append_range(command, *user_words);
-  command.push_back(options.runtime_archive);
+  if (!options.shared) command.push_back(options.runtime_archive);
   if (!target.tuning.soft_float) {
     if (auto error = append(linker.float_libraries)) return error;
   }
-  if (auto error = append(linker.libraries)) return error;
+  if (auto error = append(options.shared && !linker.shared_libraries.empty()
+                              ? linker.shared_libraries
+                              : linker.libraries)) {
+    return error;
+  }
   if (auto error = append(linker.end_files)) return error;
   return command;
 }
@@ -151,6 +175,12 @@ llvm::Expected<LldResult> LinkIn(const ScratchFolder& scratch,
     if (auto error = scratch.Write(object.name, object.bytes)) return error;
   }
   if (auto error = scratch.CreateFolder(kStagingFolder)) return error;
+  if (options.shared) {
+    if (auto error = scratch.Write(
+            kExportsFile, ExportsOf(target, options, scratch.path()).file)) {
+      return error;
+    }
+  }
 
   // A `%` on the way to the folder does no harm if the linker works inside it.
   const std::string& folder = scratch.path();
@@ -197,6 +227,12 @@ llvm::Error LinkAndPublish(const mir::Module& module, const Objects& objects,
         llvm::sys::path::parent_path(options.output);
     llvm::sys::path::append(beside, file.name);
     if (auto error = publish(file.name, beside)) return error;
+  }
+  if (options.shared && !options.shared->import_library.empty()) {
+    if (auto error =
+            publish(kImportLibraryFile, options.shared->import_library)) {
+      return error;
+    }
   }
   return publish(StagedProgram(target, options), options.output);
 }

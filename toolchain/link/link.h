@@ -1,4 +1,5 @@
-// The entry to the linker: from object files to a program in its place.
+// The entry to the linker: from object files to a program, or a shared library,
+// in its place.
 //
 // The command comes from the target's descriptor alone, and the program's
 // bytes from the inputs alone: not from the time, the output's path or the
@@ -6,6 +7,7 @@
 
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,7 @@
 #include "targets/target.h"
 #include "toolchain/base/diagnostics.h"
 #include "toolchain/base/input_log.h"
+#include "toolchain/link/exports.h"
 #include "toolchain/mir/mir.h"
 
 namespace refract::link {
@@ -25,7 +28,9 @@ struct Options {
   std::string name;
   /// The path to write. Missing folders are made.
   std::string output;
-  /// Absolute paths.
+  /// Set to make a shared library rather than a program.
+  std::optional<SharedLibrary> shared;
+  /// Absolute paths. A library's object has its runtime in it, and no archive.
   std::string sysroot;
   std::string runtime_archive;
   /// An absolute path whose C library replaces that of `sysroot`, or empty.

@@ -6,6 +6,7 @@
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/raw_ostream.h"
+#include "toolchain/lower/c_library.h"
 #include "toolchain/lower/heap_passes.h"
 #include "toolchain/lower/library_bitcode.h"
 #include "toolchain/lower/machine.h"
@@ -88,6 +89,12 @@ llvm::Expected<CompiledProgram> CompileProgram(const mir::Module& module,
   if (options.level != OptLevel::kO0 && !options.verify && !options.threads &&
       !target.is_freestanding) {
     InlineFreeLists(job.module());
+  }
+  if (options.c_library != nullptr) {
+    if (auto error =
+            FinishCLibrary(job.module(), module, target, *options.c_library)) {
+      return error;
+    }
   }
   compiled.times.optimize = job.Lap();
 

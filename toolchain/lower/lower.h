@@ -13,10 +13,12 @@
 #include <string>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBufferRef.h"
 #include "targets/target.h"
 #include "toolchain/base/source.h"
 #include "toolchain/mir/mir.h"
@@ -29,6 +31,14 @@ enum class OutputKind : uint8_t {
   kObject,
   /// LLVM IR as text, after optimisation.
   kIrText,
+};
+
+/// What makes the object that of a C library.
+struct CLibrary {
+  /// The symbols that it offers.
+  std::vector<std::string> exports;
+  /// The archive of the runtime's bitcode.
+  llvm::MemoryBufferRef runtime;
 };
 
 struct Options {
@@ -44,6 +54,8 @@ struct Options {
   /// An LLVM processor name, "native", or empty for the target's baseline. An
   /// unknown name is an error.
   std::string cpu;
+  /// Null for a program.
+  const CLibrary* c_library = nullptr;
 };
 
 /// A fault of the program that only the back end can find.

@@ -22,7 +22,6 @@ bool HasBody(const check::Instance& instance) {
 /// Declares what code outside the module may use.
 void AddRoots(const check::Program& program, ModuleBuilder& builder,
               Diagnostics& diagnostics) {
-  if (program.main) builder.FunctionFor(*program.main);
   for (const check::Instance& instance : program.instances) {
     if (!HasBody(instance)) continue;
     if (instance.kind == check::InstanceKind::kLibrary) {
@@ -106,9 +105,11 @@ std::unique_ptr<Module> Build(const check::Program& program,
   auto module = std::make_unique<Module>();
   ModuleBuilder builder(program, options, *module);
   FlowCheck flow_check(diagnostics);
+  const check::Instance* main = options.is_c_library ? nullptr : program.main;
   if (program.is_freestanding && !diagnostics.HasErrors())
     RequireStaticGlobals(program, diagnostics);
   if (!options.check_only && !diagnostics.HasErrors()) {
+    if (main) builder.FunctionFor(*main);
     AddRoots(program, builder, diagnostics);
     BuildPending(builder, flow_check);
   }
@@ -119,7 +120,8 @@ std::unique_ptr<Module> Build(const check::Program& program,
   module->library_name = program.library_name;
   module->is_whole_program = program.entry && program.prebuilt_packages.empty();
   module->top_level_assembly = program.assembly;
-  if (program.main) builder.DefineEntry(builder.FunctionFor(*program.main));
+  if (main) builder.DefineEntry(builder.FunctionFor(*main));
+  if (options.is_c_library) builder.DefineStartOfCLibrary();
   if (!program.entry) builder.DefineStartAndFinish();
   AssertValid(*module);
   // MIR cannot tell a debugger that code came from another function.

@@ -20,6 +20,8 @@ struct Options {
   bool check_only = false;
   /// Make the code faster, at the cost of its size.
   bool optimize = false;
+  /// Make a C library, in which `main` is a function like any other.
+  bool is_c_library = false;
   /// The symbols of the prebuilt functions whose summary is `kNone`.
   llvm::StringSet<> harmless;
 };

@@ -429,6 +429,9 @@ using MethodTable = std::vector<const Function*>;
 /// freestanding one. Each reads no argument, and gives the exit status.
 inline constexpr llvm::StringLiteral kEntrySymbol = "refract_main";
 inline constexpr llvm::StringLiteral kFreestandingEntrySymbol = "main";
+/// What a C library has instead, if it has globals to compute.
+inline constexpr llvm::StringLiteral kStartGlobalsSymbol =
+    "refract_start_globals";
 
 struct Module {
   /// The entry file, or no file for a library.

@@ -207,6 +207,15 @@ void ModuleBuilder::DefineStartAndFinish() {
   }
 }
 
+void ModuleBuilder::DefineStartOfCLibrary() {
+  if (initialisers_.empty()) return;
+  Function& function = NewFunction(kStartGlobalsSymbol.str(), types_.Void());
+  function.linkage = Linkage::kExported;
+  Emitter emit(module_, types_, function);
+  StartGlobals(emit);
+  emit.Return(kNoLocal);
+}
+
 void ModuleBuilder::StartGlobals(Emitter& emit) {
   for (const Function* initialiser : initialisers_) emit.Call(*initialiser, {});
 }

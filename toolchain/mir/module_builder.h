@@ -60,6 +60,8 @@ class ModuleBuilder {
   /// Defines the two functions of a library that a program calls around `main`.
   /// No function may be pending.
   void DefineStartAndFinish();
+  /// Defines `kStartGlobalsSymbol`, unless it would do nothing.
+  void DefineStartOfCLibrary();
 
  private:
   Function& NewFunction(std::string symbol, const Type* result);

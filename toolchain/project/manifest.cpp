@@ -67,7 +67,8 @@ class ManifestReader {
   void ReadLicense(BlockReader& block);
   void ReadTargets(BlockReader& block);
   void ReadArtifact(BlockReader& block, Artifact& artifact);
-  void CheckLibrary(const Artifact& library);
+  void ReadLibraryKinds(BlockReader& block, Artifact& library);
+  void CheckPackage(const Artifact& library);
   std::vector<Setting> ReadSettings(BlockReader& block,
                                     llvm::ArrayRef<llvm::StringRef> names,
                                     Arity arity);
@@ -234,7 +235,9 @@ void ManifestReader::ReadArtifact(BlockReader& block, Artifact& artifact) {
       block.String("entry", Presence::kRequired).value_or(Located());
   artifact.triple = block.String("triple");
   artifact.unsafe_modules = block.Strings("unsafeModules");
-  if (artifact.kind != Artifact::Kind::kLibrary) {
+  if (artifact.kind == Artifact::Kind::kLibrary) {
+    ReadLibraryKinds(block, artifact);
+  } else {
     // Only what a program lacks is taken from the runtime, whatever this says.
     block.Choice("runtime", {"installed", "none"});
     artifact.export_dynamic = block.Boolean("exportDynamic").value_or(false);
@@ -251,11 +254,30 @@ void ManifestReader::ReadArtifact(BlockReader& block, Artifact& artifact) {
                                   "responseFile", "script", "arg"},
                                  {});
   });
-  if (artifact.kind == Artifact::Kind::kLibrary) CheckLibrary(artifact);
+  if (artifact.is_package) CheckPackage(artifact);
 }
 
-/// What a library links with must mean the same on its users' machines.
-void ManifestReader::CheckLibrary(const Artifact& library) {
+void ManifestReader::ReadLibraryKinds(BlockReader& block, Artifact& library) {
+  const std::vector<Located> kinds = block.Strings("kinds");
+  library.is_package = kinds.empty();
+  for (const auto& [kind, span] : kinds) {
+    if (kind == "package") {
+      library.is_package = true;
+    } else if (kind == "static") {
+      library.is_static = true;
+    } else if (kind == "shared") {
+      library.is_shared = true;
+    } else {
+      diagnostics_.Error(
+          kBadValue, span,
+          "`kinds` cannot hold `{0}`; the choices are package, static, shared",
+          kind);
+    }
+  }
+}
+
+/// What a package links with must mean the same on its users' machines.
+void ManifestReader::CheckPackage(const Artifact& library) {
   const Located& name = library.name;
   if (!name.text.empty() && !packager::IsImportable(name.text)) {
     diagnostics_.Error(kBadValue, name.span,
@@ -427,6 +449,14 @@ std::vector<const Artifact*> Manifest::ArtifactsOf(Artifact::Kind kind) const {
     if (artifact.kind == kind) found.push_back(&artifact);
   }
   return found;
+}
+
+std::vector<const Artifact*> Manifest::Packages() const {
+  std::vector<const Artifact*> libraries =
+      ArtifactsOf(Artifact::Kind::kLibrary);
+  std::erase_if(libraries,
+                [](const Artifact* each) { return !each->is_package; });
+  return libraries;
 }
 
 const Artifact* Manifest::FindArtifact(llvm::StringRef name) const {

@@ -63,6 +63,10 @@ struct Artifact {
   Located entry;
   std::optional<Located> triple;
   bool export_dynamic = false;
+  /// What a library is built as: a `.plib`, and the two kinds of C library.
+  bool is_package = false;
+  bool is_static = false;
+  bool is_shared = false;
   /// The files whose `unsafe module` is honoured.
   std::vector<Located> unsafe_modules;
   /// In the manifest's order.
@@ -72,6 +76,11 @@ struct Artifact {
   bool no_red_zone = false;
   std::optional<Located> features;
   std::optional<Located> code_model;
+
+  /// Whether it makes a program or a C library.
+  bool IsLinked() const {
+    return kind != Kind::kLibrary || is_static || is_shared;
+  }
 };
 
 struct Dependency {
@@ -117,6 +126,8 @@ struct Manifest {
   std::vector<UserCommand> commands;
 
   std::vector<const Artifact*> ArtifactsOf(Artifact::Kind kind) const;
+  /// The libraries that can be imported.
+  std::vector<const Artifact*> Packages() const;
   const Artifact* FindArtifact(llvm::StringRef name) const;
   const UserCommand* FindCommand(llvm::StringRef name) const;
 };

@@ -353,8 +353,7 @@ std::optional<Package> Resolver::LoadFolder(const Requirement& requirement,
   const size_t earlier_errors = diagnostics_.error_count();
   const Project project = LoadProject(manifest, sources_, diagnostics_);
   if (diagnostics_.error_count() > earlier_errors) return std::nullopt;
-  std::vector<const Artifact*> libraries =
-      project.manifest.ArtifactsOf(Artifact::Kind::kLibrary);
+  std::vector<const Artifact*> libraries = project.manifest.Packages();
   if (libraries.size() > 1) {
     llvm::erase_if(libraries, [&](const Artifact* library) {
       return library->name.text != name;

@@ -7,6 +7,7 @@
 #include "installer/layout.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "packager/names.h"
 #include "packager/writer.h"
 #include "toolchain/base/paths.h"
 #include "toolchain/base/scratch_folder.h"
@@ -30,6 +31,7 @@ Request ProjectBuilder::RequestFor(const Artifact& artifact) const {
       .input = artifact.entry.text,
       .targets = given.targets,
       .name = artifact.name.text,
+      .library = {artifact.is_static, artifact.is_shared},
       .native = project::NativeCodeOf(workspace_.project(), artifact),
       .debug_info = workspace_.profile().debug_info,
       .overflow_checks = workspace_.profile().overflow_checks,
@@ -62,6 +64,8 @@ std::optional<BuildConfig> ProjectBuilder::Configure(
   if (!config) return std::nullopt;
 
   config->dependencies = workspace_.DependenciesOf(program);
+  if (program.kind == Artifact::Kind::kLibrary)
+    config->own_root = packager::ImportRoot(program.name.text);
   config->build_module = [this] {
     return project::BuildModuleText(workspace_.manifest().project);
   };
@@ -117,7 +121,8 @@ std::vector<bool> ProjectBuilder::BuildProgram(const BuildConfig& config) {
 
 // A package's users cannot reach the folders that it depends on, so each of
 // those becomes a package beside it.
-std::vector<std::string> ProjectBuilder::BuildLibrary(const Artifact& library) {
+std::vector<std::string> ProjectBuilder::BuildPackages(
+    const Artifact& library) {
   const Request request = RequestFor(library);
   Diagnostics diagnostics;
   const std::vector<const targets::Target*> targets =
@@ -196,11 +201,14 @@ bool ProjectBuilder::BuildArchives(const Archives& archives) {
 }
 
 void ProjectBuilder::Check(const Artifact& artifact) {
-  if (artifact.kind != Artifact::Kind::kLibrary) {
+  if (artifact.IsLinked()) {
+    const size_t earlier_errors = session_.diagnostics().error_count();
     if (const std::optional<BuildConfig> config = Configure(artifact))
       Build(*config, sdk_, session_);
-    return;
+    // The package would have the same ones.
+    if (session_.diagnostics().error_count() != earlier_errors) return;
   }
+  if (!artifact.is_package) return;
   Diagnostics diagnostics;
   const PackageConfig config = {
       .name = artifact.name.text,

@@ -21,8 +21,8 @@ class ProjectBuilder {
         session_(workspace.session()),
         sdk_(workspace.sdk()) {}
 
-  /// How to build an executable or a test into `folder`, or by default into the
-  /// profile's. Gives nothing if it raises an error.
+  /// How to build a program or a C library into `folder`, or by default into
+  /// the profile's. Gives nothing if it raises an error.
   std::optional<BuildConfig> Configure(
       const project::Artifact& program,
       std::optional<std::string> folder = std::nullopt);
@@ -31,7 +31,7 @@ class ProjectBuilder {
 
   /// Gives the paths of its `.plib`, last, and of those made for the folders
   /// that it depends on; or none if it raises an error.
-  std::vector<std::string> BuildLibrary(const project::Artifact& library);
+  std::vector<std::string> BuildPackages(const project::Artifact& library);
   /// False if it raises an error.
   bool BuildArchives(const Archives& archives);
 

@@ -36,17 +36,22 @@ void BuildSelected(const Workspace& workspace) {
   };
   ProjectBuilder builder(workspace);
   for (const Artifact* artifact : artifacts) {
-    if (artifact->kind == kLibrary) {
-      llvm::for_each(builder.BuildLibrary(*artifact), announce);
-    } else if (const std::optional<BuildConfig> config =
-                   builder.Configure(*artifact)) {
-      const std::vector<bool> built = builder.BuildProgram(*config);
-      for (const auto& [each, is_built] : llvm::zip(config->targets, built)) {
-        if (is_built) announce(each.link.output);
-        archives.Add(*each.target, each.link.output);
-        if (!metadata.license_file.text.empty())
-          archives.Add(*each.target, metadata.license_file.text);
+    if (artifact->is_package) {
+      const std::vector<std::string> made = builder.BuildPackages(*artifact);
+      llvm::for_each(made, announce);
+      if (made.empty()) continue;
+    }
+    if (!artifact->IsLinked()) continue;
+    const std::optional<BuildConfig> config = builder.Configure(*artifact);
+    if (!config) continue;
+    const std::vector<bool> built = builder.BuildProgram(*config);
+    for (const auto& [each, is_built] : llvm::zip(config->targets, built)) {
+      for (const std::string& output : each.Outputs()) {
+        if (is_built) announce(output);
+        archives.Add(*each.target, output);
       }
+      if (!metadata.license_file.text.empty())
+        archives.Add(*each.target, metadata.license_file.text);
     }
   }
 

@@ -110,11 +110,15 @@ std::vector<std::string> StepRunner::FindProgram(const std::string& name) {
 
 void StepRunner::BuildOnly(const Artifact& artifact) {
   std::vector<std::string> outputs;
-  if (artifact.kind == Artifact::Kind::kLibrary) {
-    outputs = builder_.BuildLibrary(artifact);
-  } else if (const auto config = builder_.Configure(artifact);
-             config && builder_.BuildProgram(*config).front()) {
-    outputs = {config->targets.front().link.output};
+  if (artifact.is_package) {
+    outputs = builder_.BuildPackages(artifact);
+    if (outputs.empty()) return;
+  }
+  if (artifact.IsLinked()) {
+    if (const auto config = builder_.Configure(artifact);
+        config && builder_.BuildProgram(*config).front()) {
+      llvm::append_range(outputs, config->targets.front().Outputs());
+    }
   }
   for (const std::string& output : outputs) Announce(workspace_.ToUser(output));
 }

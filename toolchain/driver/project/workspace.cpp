@@ -117,8 +117,7 @@ void Workspace::AddOwnLibraries() {
   llvm::StringMap<llvm::StringRef> roots;
   for (const auto& [name, package] : graph_.packages)
     roots[packager::ImportRoot(name)] = name;
-  for (const Artifact* library :
-       manifest().ArtifactsOf(Artifact::Kind::kLibrary)) {
+  for (const Artifact* library : manifest().Packages()) {
     const auto& [name, span] = library->name;
     if (auto [other, is_new] =
             roots.try_emplace(packager::ImportRoot(name), name);
@@ -181,8 +180,7 @@ Dependencies Workspace::DependenciesOf(const Artifact& artifact) const {
         return each.is_for_tests && artifact.kind != Artifact::Kind::kTest;
       });
   if (artifact.kind != Artifact::Kind::kLibrary) {
-    for (const Artifact* library :
-         manifest().ArtifactsOf(Artifact::Kind::kLibrary)) {
+    for (const Artifact* library : manifest().Packages()) {
       dependencies.requirements.push_back({.name = library->name.text});
     }
   }
