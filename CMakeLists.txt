@@ -23,7 +23,8 @@ enable_testing()
 foreach(folder
     toolchain/base targets packager installer toolchain/lex toolchain/parse
     toolchain/check toolchain/mir toolchain/lower toolchain/link
-    toolchain/cc toolchain/project toolchain/driver sysroots runtime std tests)
+    toolchain/cc toolchain/cdriver toolchain/binutils
+    toolchain/project toolchain/driver sysroots runtime std tests)
   add_subdirectory(${folder})
 endforeach()
 

@@ -28,3 +28,11 @@ foreach(target IN LISTS REFRACT_ALL_TARGETS)
   add_custom_target(refract_sysroot_${target} DEPENDS "${notices}/inputs.txt")
   add_dependencies(refract_sysroots refract_sysroot_${target})
 endforeach()
+
+# A recipe compiles this. The command is for the linter alone.
+if("x86_64-windows-gnu" IN_LIST REFRACT_TARGETS)
+  refract_target_c_flags(flags x86_64-windows-gnu)
+  list(JOIN flags "\t" columns)
+  file(APPEND "${REFRACT_TARGET_COMMANDS}" "${CMAKE_C_COMPILER}\t${columns}\t-c\t"
+       "${CMAKE_CURRENT_SOURCE_DIR}/recipes/mingw_ssp.c\n")
+endif()

@@ -28,6 +28,7 @@ compile_cxx() {
   for headers in "${@:5}"; do flags+=" -idirafter $headers"; done
   flags+=" -ffile-prefix-map=$source/= -ffile-prefix-map=$PWD/="
   local options=(-DLLVM_ENABLE_RUNTIMES='libunwind;libcxxabi;libcxx')
+  # shellcheck disable=SC2191 # These are options, and assign nothing.
   case $triple in
     *-musl*) options+=(-DLIBCXX_HAS_MUSL_LIBC=ON) ;;
     # libSystem has the unwinder.

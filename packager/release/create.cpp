@@ -23,10 +23,11 @@ namespace stdfs = std::filesystem;
 using Entries = std::vector<ArchiveEntry>;
 
 // Paths in an SDK.
-constexpr llvm::StringLiteral kHostPaths[] = {"bin/refract",
+constexpr llvm::StringLiteral kHostPaths[] = {"bin",
                                               "lib/clang",
                                               "lib/std.plib",
                                               "libexec",
+                                              "share/cmake",
                                               "share/licenses/refract",
                                               "share/run-wasi.mjs",
                                               "targets"};

@@ -11,6 +11,9 @@ foreach(script IN LISTS scripts)
            COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" "${REFRACT_SDK_DIR}"
                    ${REFRACT_DEFAULT_TARGET} "${targets}" "${script}")
   set_tests_properties(commands/${name} PROPERTIES SKIP_RETURN_CODE 77)
+  if(name MATCHES "^(cc|library|tool)_")
+    set_tests_properties(commands/${name} PROPERTIES FIXTURES_REQUIRED wine)
+  endif()
 endforeach()
 set_tests_properties(
   commands/package_targets commands/project_test commands/release_end_to_end

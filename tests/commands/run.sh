@@ -4,8 +4,9 @@
 #   run.sh SDK HOST_TARGET TARGET,TARGET... NAME.test
 #
 # A test is a Bash script, then its input files, each after a line `--- PATH`.
-# Every test also gets hello.psm. Any command that fails ends the test, and the
-# functions below are its assertions. Status 77 means that it was skipped.
+# Every test also gets hello.psm, and hello.c if its name starts with `cc_`. Any
+# command that fails ends the test, and the functions below are its assertions.
+# Status 77 means that it was skipped.
 # shellcheck disable=SC2317  # The test calls the functions.
 set -eEu -o pipefail
 
@@ -136,6 +137,26 @@ prints-geo() {
   stdout-is "${lines[@]}" "$1"
 }
 
+# compiles ARGUMENT...
+# The command succeeds, and has nothing to say on standard error.
+compiles() {
+  run "$@"
+  is "$stderr"
+}
+
+# prints TARGET PROGRAM LINE...
+# The program, PROGRAM.exe on Windows, exists; and where this machine can run it,
+# it prints these lines.
+prints() {
+  local program=$2
+  [[ $1 != *-windows-* ]] || program+=.exe
+  [[ -s $program ]] || fail "$program is missing"
+  [[ $1 != *-macos && $1 != aarch64-windows-* ]] || return 0
+  run "$1-run" "$program"
+  sed -i 's/\r$//' "$stdout"
+  stdout-is "${@:3}"
+}
+
 # manifest FOLDER NAME VERSION TEXT...
 # Writes a build.ums with a `project` block, and then these lines.
 manifest() {
@@ -159,8 +180,8 @@ serve() {
 # Makes an SDK that the test may damage, with only the host's sysroot.
 copy-sdk() {
   mkdir -p "$1/sysroots"
-  cp -RL "$sdk"/{bin,lib,targets} "$1"
-  cp -RL "$sdk/sysroots/$host" "$1/sysroots"
+  cp -R "$sdk"/{bin,lib,targets} "$1"
+  cp -R "$sdk/sysroots/$host" "$1/sysroots"
 }
 
 mkdir "$aside/work" "$aside/tmp"
@@ -168,6 +189,8 @@ cd "$aside/work"
 export LC_ALL=C PATH=$sdk/bin:$PATH TMPDIR=$aside/tmp REFRACT_HOME=$aside/home
 unset REFRACT_VERSION
 printf 'import std.io\n\nfn main() {\n    println("hello")\n}\n' >hello.psm
+[[ ${test_file##*/} != cc_* ]] ||
+  printf '#include <stdio.h>\nint main(void) { return puts("hello") < 0; }\n' >hello.c
 
 file=$aside/script
 while IFS= read -r line; do

@@ -24,7 +24,6 @@ namespace {
 using Architecture = llvm::Triple::ArchType;
 
 struct Request {
-  bool is_static = false;
   llvm::StringRef output;
   std::vector<llvm::StringRef> file_lists;
   std::vector<llvm::StringRef> libraries;
@@ -83,7 +82,6 @@ llvm::Expected<std::vector<std::string>> FindInputs(const Request& request,
 }
 
 llvm::Error RunLibtool(const Request& request, Words operands) {
-  if (!request.is_static) return Failure("`-static` is needed");
   if (request.output.empty()) return Failure("`-o FILE` is needed");
   auto inputs = FindInputs(request, operands);
   if (!inputs) return inputs.takeError();
@@ -117,10 +115,10 @@ llvm::Error RunLibtool(const Request& request, Words operands) {
 
 int Libtool(const Invocation& invocation) {
   CommandLine line({.name = "libtool",
-                    .family = "cctools",
-                    .usage = "-static -o FILE [OPTION]... INPUT..."});
+                    .family = "Apple's cctools",
+                    .usage = "[-static] -o FILE [OPTION]... INPUT..."});
   Request request;
-  line.Set("-static", "Make an archive", request.is_static, true);
+  line.Accept("-static", "Make an archive (the default)");
   line.Add("-dynamic", "Refused", [](Words) {
     return Failure("make a dynamic library with `refract cc -dynamiclib`");
   });

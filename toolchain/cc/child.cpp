@@ -98,6 +98,22 @@ class MessageCollector : public clang::DiagnosticConsumer {
   Outcome& outcome_;
 };
 
+Message MessageOf(const llvm::SMDiagnostic& found) {
+  Message message = {.kind = Message::Kind::kNote,
+                     .text = found.getMessage().str()};
+  if (found.getKind() == llvm::SourceMgr::DK_Error) {
+    message.kind = Message::Kind::kError;
+  } else if (found.getKind() == llvm::SourceMgr::DK_Warning) {
+    message.kind = Message::Kind::kWarning;
+  }
+  if (found.getLineNo() > 0) {
+    message.path = found.getFilename();
+    message.line = found.getLineNo();
+    message.column = found.getColumnNo() + 1;
+  }
+  return message;
+}
+
 /// Clang's own action for `-E` insists on writing a file.
 class PreprocessAction : public clang::PreprocessorFrontendAction {
  protected:
@@ -163,7 +179,13 @@ void Compilation::Run(const char* source,
   Words job = Plan({"-c", "-Qunused-arguments", "-x", "assembler"}, source);
   if (outcome_.HasErrors()) return;
   if (llvm::StringRef(job.front()) != "-cc1as") return RefuseOtherWork();
-  Assemble(llvm::ArrayRef(job).drop_front(), {text, name}, files_, outcome_);
+  const Assembled result =
+      Assemble(ParseAssemblerJob(llvm::ArrayRef(job).drop_front()),
+               {text, name}, files_, [&](const llvm::SMDiagnostic& found) {
+                 outcome_.messages.push_back(MessageOf(found));
+               });
+  if (!result.split_dwarf.empty()) return RefuseOtherWork();
+  outcome_.object = result.object.str();
 }
 
 Words Compilation::Plan(llvm::ArrayRef<const char*> step, const char* source) {

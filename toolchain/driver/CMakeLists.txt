@@ -9,15 +9,17 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS options.td)
 
 refract_library(refract_driver
   SOURCES adapt_target.cpp archives.cpp build.cpp build_command.cpp c_library.cpp
-          command_table.cpp config.cpp crash.cpp install_commands.cpp
+          command_table.cpp config.cpp crash.cpp env_tool.cpp
+          install_commands.cpp
           libraries.cpp library_command.cpp
           package_commands.cpp package_compiler.cpp package_report.cpp
           project/builder.cpp project/commands.cpp project/init_command.cpp
           project/manifest_command.cpp project/test_command.cpp
           project/workspace.cpp release_commands.cpp request.cpp
           run_command.cpp runner.cpp sdk.cpp session.cpp signals.cpp
-          targets_command.cpp timings.cpp workers.cpp
-  DEPS refract_base refract_cc refract_check refract_installer refract_lex
+          targets_command.cpp timings.cpp tools.cpp workers.cpp
+  DEPS refract_base refract_binutils refract_cc refract_cdriver
+       refract_check refract_installer refract_lex
        refract_link refract_lower refract_mir refract_packager refract_parse
        refract_project refract_release refract_targets
   LLVM binaryformat option targetparser)

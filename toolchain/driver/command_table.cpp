@@ -9,6 +9,7 @@
 #include "llvm/Support/Path.h"
 #include "toolchain/base/suggest.h"
 #include "toolchain/driver/codes.h"
+#include "toolchain/driver/tools.h"
 
 namespace refract::driver {
 namespace {
@@ -71,11 +72,8 @@ constexpr CommandInfo kCommands[] = {
 
 /// Commands of Prismio, or planned ones, that are refused by name.
 constexpr llvm::StringLiteral kCommandsNotOffered[] = {
-    "aif",   "ar",      "bootstrap",      "c++",
-    "cc",    "dlltool", "dump-ast",       "dump-tokens",
-    "env",   "fmt",     "library-source", "lsp",
-    "nm",    "objcopy", "ranlib",         "runtime-hash",
-    "strip", "windres"};
+    "aif", "bootstrap",      "dump-ast", "dump-tokens",
+    "fmt", "library-source", "lsp",      "runtime-hash"};
 
 const CommandInfo& Get(Command command) {
   return *llvm::find_if(kCommands, [&](const CommandInfo& info) {
@@ -107,6 +105,11 @@ std::vector<llvm::StringRef> NextWords(llvm::StringRef group) {
     if (group.empty() && !info.summary.empty()) words.insert(first);
     if (group == first && !second.empty()) words.insert(second);
   }
+  if (group.empty()) {
+    for (const Tool& tool : Tools()) {
+      if (tool.IsCommand()) words.insert(tool.name);
+    }
+  }
   return {words.begin(), words.end()};
 }
 
@@ -136,6 +139,8 @@ void ReportUnknown(llvm::ArrayRef<std::string> words,
   } else if (first.starts_with("+")) {
     error("only the launcher can choose a version, as `{0}` does", first)
         .Note({}, "a release's `install.sh` puts it in `~/.refract/bin`");
+  } else if (FindToolCommand(first) != nullptr) {
+    error("`{0}` must come first, since it has options of its own", first);
   } else if (llvm::is_contained(kCommandsNotOffered, first)) {
     Suggest("", NextWords(""),
             error("Refract does not offer the command `{0}` yet", first));
@@ -166,6 +171,7 @@ bool IsCommand(llvm::StringRef word) {
                       [&](const CommandInfo& info) {
                         return info.name.split(' ').first == word;
                       }) ||
+         FindToolCommand(word) != nullptr ||
          llvm::is_contained(kCommandsNotOffered, word);
 }
 
@@ -182,6 +188,9 @@ std::string DescribeCommands() {
   };
   for (const CommandInfo& info : kCommands) {
     if (!info.summary.empty()) add(info.name + " " + info.usage, info.summary);
+  }
+  for (const Tool& tool : Tools()) {
+    if (tool.IsCommand()) add(tool.name + " " + tool.usage, tool.summary);
   }
   add("--version", "Print the version and the SDK's folder");
   add("--help", "Print this text");

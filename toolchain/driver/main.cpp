@@ -7,6 +7,7 @@
 #include "toolchain/cc/child.h"
 #include "toolchain/driver/commands.h"
 #include "toolchain/driver/crash.h"
+#include "toolchain/driver/tools.h"
 #include "toolchain/link/lld.h"
 #include "toolchain/project/manifest.h"
 
@@ -98,9 +99,14 @@ Ending RunSession(const char* argv0, Session& session) {
 }
 
 [[noreturn]] void Main(const char* argv0, llvm::ArrayRef<const char*> words) {
+  const bool is_manifests = !words.empty() && IsManifestCommand(words.front());
+  if (!words.empty() && !is_manifests) {
+    if (const Tool* tool = FindToolCommand(words.front()))
+      EndWith({RunTool({.tool = tool}, argv0, words.drop_front())});
+  }
   HandleCrashes();
   HandleSignals();
-  if (!words.empty() && IsManifestCommand(words.front())) {
+  if (is_manifests) {
     Session session;
     EndWith(WithSdk(argv0, session, [&](const Sdk& sdk, Session&) {
       return ManifestCommand(words, sdk, session);
@@ -118,6 +124,8 @@ int main(int argc, char** argv) {
   namespace link = refract::link;
   driver::GrowHeapsInLargeSteps();
   llvm::ArrayRef<const char*> words(argv + 1, argv + argc);
+  if (auto launcher = driver::FindLauncher(argv[0]))
+    driver::EndWith({driver::RunTool(*launcher, argv[0], words)});
   if (!words.empty() && words.front() == link::kChildCommand) {
     driver::EndWith({link::ChildMain(words.drop_front())});
   }

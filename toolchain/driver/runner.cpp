@@ -1,6 +1,8 @@
 #include "toolchain/driver/runner.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
@@ -18,9 +20,9 @@ bool RunsDirectly(const targets::Target& target) {
 }
 
 /// The words that go before the program's path.
-std::vector<std::string> FindRunner(const TargetConfig& config, const Sdk& sdk,
+std::vector<std::string> FindRunner(const targets::Target& target,
+                                    llvm::StringRef sysroot, const Sdk& sdk,
                                     Diagnostics& diagnostics) {
-  const targets::Target& target = *config.target;
   if (RunsDirectly(target)) return {};
   const targets::Runner& runner = target.runner;
   if (runner.command.empty()) {
@@ -40,9 +42,6 @@ std::vector<std::string> FindRunner(const TargetConfig& config, const Sdk& sdk,
     return {};
   }
 
-  const link::Options& link = config.link;
-  llvm::StringRef sysroot =
-      link.user_sysroot.empty() ? link.sysroot : link.user_sysroot;
   std::vector<std::string> words = {*executable};
   for (const std::string& word : llvm::drop_begin(runner.command)) {
     words.push_back(link::ExpandPlaceholders(
@@ -51,18 +50,60 @@ std::vector<std::string> FindRunner(const TargetConfig& config, const Sdk& sdk,
   return words;
 }
 
+/// The file name of the loader that an ELF program asks for, if it asks.
+std::string LoaderOf(llvm::StringRef program) {
+  auto file = llvm::expectedToOptional(
+      llvm::object::ObjectFile::createObjectFile(program));
+  if (!file) return "";
+  for (const llvm::object::SectionRef& section :
+       file->getBinary()->sections()) {
+    if (llvm::expectedToOptional(section.getName()) != ".interp") continue;
+    const llvm::StringRef path =
+        llvm::expectedToOptional(section.getContents()).value_or("");
+    return llvm::sys::path::filename(path.rtrim('\0')).str();
+  }
+  return "";
+}
+
 }  // namespace
 
 bool CanRun(const targets::Target& target) {
   return RunsDirectly(target) || !target.runner.command.empty();
 }
 
+bool CanRunNow(const targets::Target& target) {
+  const std::vector<std::string>& command = target.runner.command;
+  return RunsDirectly(target) ||
+         (!command.empty() && llvm::sys::findProgramByName(command.front()));
+}
+
 std::vector<std::string> RunningCommand(const TargetConfig& config,
                                         const Sdk& sdk,
                                         Diagnostics& diagnostics) {
-  std::vector<std::string> command = FindRunner(config, sdk, diagnostics);
+  const link::Options& link = config.link;
+  std::vector<std::string> command =
+      FindRunner(*config.target,
+                 link.user_sysroot.empty() ? link.sysroot : link.user_sysroot,
+                 sdk, diagnostics);
   // So that a runner takes the path for neither an option nor a command's name.
-  command.push_back(PathFrom(".", config.link.output));
+  command.push_back(PathFrom(".", link.output));
+  return command;
+}
+
+std::vector<std::string> RunningCommand(llvm::StringRef program,
+                                        const targets::Target& target,
+                                        const Sdk& sdk,
+                                        Diagnostics& diagnostics) {
+  const std::string sysroot = sdk.Sysroot(target);
+  std::vector<std::string> command =
+      FindRunner(target, sysroot, sdk, diagnostics);
+  // Such a target's runner expects static programs, and few machines have its
+  // loader.
+  if (target.cc.prefers_static) {
+    if (std::string loader = LoaderOf(program); !loader.empty())
+      command.push_back(sysroot + "/lib/" + loader);
+  }
+  command.push_back(PathFrom(".", program));
   return command;
 }
 

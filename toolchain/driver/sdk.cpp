@@ -35,6 +35,14 @@ static std::string HowToAdd(llvm::StringRef root, const std::string& target) {
          "target add " + target + "`";
 }
 
+static llvm::Error RequirePart(const std::string& path, llvm::StringRef root,
+                               const std::string& target) {
+  if (llvm::sys::fs::exists(path)) return llvm::Error::success();
+  return llvm::createStringError(
+      llvm::formatv("the target `{0}` is not installed: `{1}` is missing{2}",
+                    target, path, HowToAdd(root, target)));
+}
+
 llvm::StringRef Version() { return REFRACT_VERSION; }
 
 std::string Sdk::FindExecutable(const char* argv0) {
@@ -107,6 +115,10 @@ llvm::Expected<packager::PackageReader> Sdk::OpenLibrary() const {
   return library;
 }
 
+llvm::Error Sdk::RequireSysroot(const targets::Target& target) const {
+  return RequirePart(Sysroot(target), root_, ProviderOf(target));
+}
+
 llvm::Error Sdk::RequireInstalled(
     const targets::Target& target,
     const packager::PackageReader& library) const {
@@ -118,11 +130,7 @@ llvm::Error Sdk::RequireInstalled(
     paths.push_back(RuntimeArchive(target, Runtime::kThreads));
   const std::string& name = ProviderOf(target);
   for (const std::string& path : paths) {
-    if (!llvm::sys::fs::exists(path)) {
-      return llvm::createStringError(llvm::formatv(
-          "the target `{0}` is not installed: `{1}` is missing{2}", name, path,
-          HowToAdd(root_, name)));
-    }
+    if (auto error = RequirePart(path, root_, name)) return error;
   }
   return library.RequireTarget(name);
 }

@@ -60,6 +60,8 @@ class Sdk {
   std::string LibraryPath() const { return root_ + "/lib/std.plib"; }
   /// Opens `std.plib`, which must have been made by this version.
   llvm::Expected<packager::PackageReader> OpenLibrary() const;
+  /// Fails, saying how to add it, unless the SDK has the sysroot of `target`.
+  llvm::Error RequireSysroot(const targets::Target& target) const;
   /// Fails, naming what is missing, unless the SDK has all that it takes to
   /// link for `target`.
   llvm::Error RequireInstalled(const targets::Target& target,
