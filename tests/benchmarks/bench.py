@@ -15,6 +15,7 @@ from os import cpu_count, uname
 from pathlib import Path
 from statistics import geometric_mean
 
+from c_compiler import CCompiler
 from large_program import generate
 from library import PIPELINE, Library
 from measure import BenchmarkError, Command, run, side_by_side, typical
@@ -79,6 +80,18 @@ class Benchmarks:
         first, second = typical(firsts), typical(seconds)
         yield ratio("First build against the second", first.wall, second.wall, 1.5)
 
+    def c_compiler(self) -> Iterator[Row]:
+        compiler = CCompiler(self._sdk, self._runs, self._scratch)
+        if self._zig:
+            yield compiler.hello(self._zig, self._runs * BUILD_RUNS_FACTOR)
+            yield compiler.first_cxx(self._zig)
+        else:
+            self.left_out.append("`cc` against zig, for want of it")
+        if (self._sdk / f"sysroots/{uname().machine}-linux-gnu").is_dir():
+            yield from compiler.lua()
+        else:
+            self.left_out.append("Lua, for want of the glibc target")
+
     def run_time(self) -> Iterator[Row]:
         ratios = []
         for source in sorted(PROGRAMS.glob("*.cpp")):
@@ -121,6 +134,7 @@ class Benchmarks:
 GROUPS = {
     "build-time": Benchmarks.build_time,
     "first-build": Benchmarks.first_build,
+    "cc": Benchmarks.c_compiler,
     "run-time": Benchmarks.run_time,
     "library": Benchmarks.library,
     "size": Benchmarks.size,
