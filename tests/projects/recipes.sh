@@ -36,8 +36,7 @@ try-zlib-cmake() {
   compgen -G "build/libz*$(shared_suffix)"
   [[ -z $exe ]] || llvm-readobj-22 --coff-resources build/libzlib.dll | grep VERSIONINFO
   can-run || return 0
-  # Its tests name the programs in a way for which CMake uses no emulator.
-  on-target "build/example$exe"
+  ctest --test-dir build --no-tests=error --output-on-failure
 }
 
 try-lua() {

@@ -28,8 +28,10 @@ foreach(tool IN LISTS tools_macos)
   file(CREATE_LINK ../../bin/refract "${REFRACT_SDK_DIR}/libexec/apple/${tool}"
        SYMBOLIC)
 endforeach()
-configure_file(cmake/refract.cmake
-               "${REFRACT_SDK_DIR}/share/cmake/base/refract.cmake" COPYONLY)
+foreach(file add_test.cmake macos_rules.cmake refract.cmake)
+  configure_file(cmake/${file} "${REFRACT_SDK_DIR}/share/cmake/base/${file}"
+                 COPYONLY)
+endforeach()
 
 foreach(target IN LISTS REFRACT_ALL_TARGETS)
   foreach(key sysroot system triple)

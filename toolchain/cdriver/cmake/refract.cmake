@@ -14,6 +14,9 @@ execute_process(COMMAND "${_refract_tool}-run" --check
                 RESULT_VARIABLE _refract_status)
 if(_refract_status EQUAL 0)
   set(CMAKE_CROSSCOMPILING_EMULATOR "${_refract_tool}-run" CACHE STRING "")
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.18)
+    include("${CMAKE_CURRENT_LIST_DIR}/add_test.cmake")
+  endif()
 endif()
 # The SDK has no clang-scan-deps.
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF CACHE BOOL "")
@@ -39,6 +42,10 @@ if(_refract_system STREQUAL "windows")
 elseif(_refract_system STREQUAL "macos")
   # The kernel of macOS 11.
   set(CMAKE_SYSTEM_VERSION 20.0.0)
+  if(NOT DEFINED CMAKE_USER_MAKE_RULES_OVERRIDE)
+    set(CMAKE_USER_MAKE_RULES_OVERRIDE
+        "${CMAKE_CURRENT_LIST_DIR}/macos_rules.cmake")
+  endif()
   list(APPEND CMAKE_FIND_ROOT_PATH ${CMAKE_OSX_SYSROOT} $ENV{SDKROOT})
 elseif(_refract_system STREQUAL "wasi")
   set(WASI 1)
