@@ -42,13 +42,6 @@ foreach(target IN LISTS REFRACT_TARGETS)
     file(GLOB files CONFIGURE_DEPENDS system_${platform}.c os/*_${platform}.c)
     list(APPEND sources ${files})
   endforeach()
-  refract_target_property(recipe ${target} sysroot_recipe)
-  refract_target_property(cpu ${target} cpu)
-  if(recipe STREQUAL "musl" AND cpu STREQUAL "x86-64")
-    list(APPEND sources memmove_x86_64_musl.c)
-  elseif(recipe STREQUAL "mingw" AND cpu STREQUAL "x86-64")
-    list(APPEND sources math_x86_64_mingw.c)
-  endif()
 
   refract_target_archive(refract_runtime_${target}
     TARGET ${target} OUTPUT librefract.a FLAGS ${flags}

@@ -123,8 +123,7 @@ std::optional<std::string> FindContradiction(const Target& target) {
       target.system_call.constraints.empty()) {
     return "`system_call.text` and `system_call.constraints` need each other";
   }
-  for (const unsigned alignment : {target.alignment_64, target.alignment_128,
-                                   target.unchecked_alignment}) {
+  for (const unsigned alignment : {target.alignment_64, target.alignment_128}) {
     if (!std::has_single_bit(alignment)) {
       return "an alignment must be a power of two";
     }

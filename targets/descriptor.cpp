@@ -127,7 +127,6 @@ constexpr auto kFields = std::to_array<Field>({
     {"code_models", kOptional, VALUE(code_models)},
     {"alignment_64", kOptional, VALUE(alignment_64)},
     {"alignment_128", kOptional, VALUE(alignment_128)},
-    {"unchecked_alignment", kOptional, VALUE(unchecked_alignment)},
     {"registers", kOptional, VALUE(registers)},
     {"freestanding", kOptional, VALUE(is_freestanding)},
     {"freestanding_twin", kOptional, VALUE(freestanding_twin)},

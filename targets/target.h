@@ -150,7 +150,7 @@ struct Target {
   std::string cpu;
   std::string features;  // In LLVM's form, "+a,-b"; may be empty.
   std::string abi;       // LLVM's name; empty for the triple's own.
-  // The features that a processor must have, or lack, for `--cpu` to name it.
+  // The features that a processor must have, or lack, whatever the options say.
   std::string cpu_needs;
   // How Clang is told a processor's name.
   std::string cpu_option = "-mcpu=";
@@ -167,8 +167,6 @@ struct Target {
   int alignment_64 = 8;
   // That of every wider one.
   int alignment_128 = 16;
-  // The most that a load or a store may claim and still work at any address.
-  int unchecked_alignment = 8;
   // LLVM's names for the registers that assembly spells otherwise.
   Renames registers;
   Tuning tuning;

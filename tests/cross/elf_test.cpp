@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
 #include <string>
 
 #include "tests/cross/support.h"
@@ -21,9 +22,17 @@ using ::testing::StartsWith;
 using Elf = TargetTest;
 
 TEST_P(Elf, IsForTheNamedCpu) {
+  const std::map<std::string, std::string> machines = {
+      {"aarch64", "EM_AARCH64"},
+      {"armv7", "EM_ARM"},
+      {"riscv64", "EM_RISCV"},
+      {"x86_64", "EM_X86_64"}};
+  const auto machine =
+      machines.find(target().name.substr(0, target().name.find('-')));
+  ASSERT_NE(machine, machines.end());
   EXPECT_THAT(
       Captures(Inspect(Build("survey.psm"), {"-h"}), "Machine: ([^ ]+)"),
-      ElementsAre(IsNamedArm64(target()) ? "EM_AARCH64" : "EM_X86_64"));
+      ElementsAre(machine->second));
 }
 
 TEST_P(Elf, StackIsNotExecutable) {
@@ -48,7 +57,47 @@ TEST_P(Musl, HelloIsAtMost24KB) {
   EXPECT_LE(std::filesystem::file_size(Build("hello.psm")), 24'000U);
 }
 
+TEST_P(Musl, LargeFrameCannotSkipTheGuardPage) {
+  const Path program = scratch() / "app";
+  Succeed({Refract(), "build", Program("guard.psm"), "--native",
+           Program("guard.c"), "--target", target().name, "-o", program});
+  EXPECT_EQ(Succeed(Expand(target().runner.command) + Command{program}),
+            "2\nstopped by the guard\n");
+}
+
 REFRACT_FOR_TARGETS(Musl, TargetsNamed("musl"));
+
+using Armv7 = TargetTest;
+
+// Between them, these lack NEON, the upper 16 float registers and division.
+TEST_P(Armv7, RunsOnTheLeastThatWasPromised) {
+  const Path program = Build("survey.psm");
+  for (const char* cpu : {"cortex-r5f", "cortex-a9,neon=off"}) {
+    EXPECT_EQ(Succeed({"qemu-arm", "-cpu", cpu, program}),
+              ReadFile(Program("survey.out")));
+  }
+}
+
+TEST_P(Armv7, PassesFloatsInTheirRegisters) {
+  // EABI version 5, and EF_ARM_ABI_FLOAT_HARD.
+  EXPECT_THAT(Inspect(Build("hello.psm"), {"-h"}),
+              HasSubstr("Flags [ (0x5000400)"));
+}
+
+REFRACT_FOR_TARGETS(Armv7, TargetsNamed("armv7"));
+
+using Riscv = TargetTest;
+
+TEST_P(Riscv, NeedsRv64gcAndNoMore) {
+  const std::string report = Inspect(Build("survey.psm"), {"-h", "-A"});
+  EXPECT_THAT(report, HasSubstr("EF_RISCV_FLOAT_ABI_DOUBLE"));
+  // Those from `zmmul` on are parts of M, A and C.
+  EXPECT_THAT(Captures(report, "_([a-z]+)[0-9]p[0-9]"),
+              ElementsAre("m", "a", "f", "d", "c", "zicsr", "zifencei", "zmmul",
+                          "zaamo", "zalrsc", "zca", "zcd"));
+}
+
+REFRACT_FOR_TARGETS(Riscv, TargetsNamed("riscv64"));
 
 using Glibc = TargetTest;
 

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "tests/cross/support.h"
 
@@ -21,6 +22,8 @@ Command ClaimsOf(const Target& target) {
   };
   Command claims = {
       define("POINTER_BITS", target.pointer_bits),
+      define("ALIGNMENT_64", target.alignment_64),
+      define("ALIGNMENT_128", target.alignment_128),
       define("ERRNO_INTERRUPTED", target.errno_interrupted),
       define("ERRNO_AGAIN", target.errno_again),
       target.errno_accessor.empty()
@@ -127,6 +130,30 @@ TEST_P(RunnableSysroots, LinkLineMakesAWorkingProgram) {
 }
 
 REFRACT_FOR_TARGETS(RunnableSysroots, RunnableTargets());
+
+using MuslSysroots = Sysroots;
+
+// Every header that can rename a function is asked whether it does so here.
+TEST_P(MuslSysroots, HeadersRenameWhatTheDescriptorDoes) {
+  const std::string headers =
+      Succeed({"grep", "--recursive", "--files-with-matches", "^__REDIR(",
+               Sysroot(target()) / "include"});
+  Command preprocess =
+      Clang() + Command{"-E", "-D_GNU_SOURCE", "-xc", "/dev/null"};
+  for (const std::string& header : Captures(headers, "^(.+)$")) {
+    preprocess = preprocess + Command{"-include", header};
+  }
+  const std::string text = Succeed(preprocess);
+  targets::Renames found;
+  for (const auto& [name, symbol] :
+       llvm::zip_equal(Captures(text, R"(__typeof__\((.+)\) .+ __asm__)"),
+                       Captures(text, R"re(__asm__\("(.+)"\))re"))) {
+    found[name] = symbol;
+  }
+  EXPECT_EQ(found, target().c_symbols);
+}
+
+REFRACT_FOR_TARGETS(MuslSysroots, TargetsNamed("musl"));
 
 using WasmStack = Sysroots;
 

@@ -37,7 +37,16 @@ RUN_TARGETS = [
     "x86_64-windows-gnu",
     "wasm32-wasi",
 ]
-
+# Each of these runs the programs whose subject depends on the processor, and one in
+# `SAMPLE` of the others.
+SAMPLED_TARGETS = ["riscv64-linux-musl", "armv7-linux-musleabihf"]
+PROCESSOR_PROGRAMS = (
+    "conformance/foreign/",
+    "language/layouts",
+    "language/packed_references",
+    "std/syscall",
+)
+SAMPLE = 12
 
 DISABLED = ["PROPERTIES", "DISABLED", "ON"]
 
@@ -94,6 +103,11 @@ def plan_sample(name: str, targets: dict[str, Target]) -> Iterator[Cell]:
         others = [others[zlib.crc32(name.encode()) % len(others)]]
     for other in others:
         yield Cell(other, [targets[other]], ["O3"])
+
+    for turn, other in enumerate(SAMPLED_TARGETS):
+        is_drawn = zlib.crc32(name.encode()) % SAMPLE == turn
+        if is_drawn or name.startswith(PROCESSOR_PROGRAMS):
+            yield Cell(other, [targets[other]], ["O3"])
 
 
 def call(command: str, *arguments: object) -> str:

@@ -5,7 +5,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/TargetParser/Triple.h"
 
 namespace refract::driver {
 namespace {
@@ -66,8 +65,9 @@ llvm::Error SetFeatures(Target& target, const Request& request) {
         tuning.features, target.name);
   }
   tuning.soft_float = true;
-  // Of LLVM's back ends, only this one must be told what follows.
-  if (llvm::Triple(target.triple).isX86()) tuning.features += ",+soft-float";
+  if (!target.floats.soft_features.empty()) {
+    tuning.features += "," + target.floats.soft_features;
+  }
   return llvm::Error::success();
 }
 

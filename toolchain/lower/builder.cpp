@@ -8,17 +8,10 @@
 namespace refract::lower {
 namespace {
 
-/// The alignment that an access to the contents of `holder` may claim. A flat
-/// struct or an array inside a packed struct is reached through an ordinary
-/// reference, and so may lie anywhere.
-llvm::Align Promised(const Unit& unit, const mir::Type& holder,
-                     llvm::Align align) {
-  bool has_block = holder.kind == mir::TypeKind::kObject ||
-                   holder.kind == mir::TypeKind::kBoxedEnum ||
-                   holder.kind == mir::TypeKind::kVec;
-  return std::min(align,
-                  llvm::Align(has_block ? kRefractSizeStep
-                                        : unit.target.unchecked_alignment));
+/// A flat struct inside a packed one is reached through an ordinary reference.
+/// No target minds that up to this alignment, but x86 would at 16.
+llvm::Align Promised(llvm::Align align) {
+  return std::min(align, llvm::Align(8));
 }
 
 }  // namespace
@@ -248,13 +241,13 @@ Place Builder::FieldOf(const mir::Type& type, llvm::Value* fields,
   const Record& record = unit_.layouts.Fields(type);
   uint64_t offset = record.offsets[index];
   return {Offset(fields, offset),
-          llvm::commonAlignment(Promised(unit_, type, record.align), offset),
+          llvm::commonAlignment(Promised(record.align), offset),
           unit_.tags.Field(type, type.fields[index]), /*is_filled=*/true};
 }
 
 Place Builder::TagOf(const mir::Type& type, llvm::Value* start) {
   return {
-      start, Promised(unit_, type, unit_.layouts.Of(*type.element).align),
+      start, Promised(unit_.layouts.Of(*type.element).align),
       type.kind == mir::TypeKind::kBoxedEnum ? unit_.tags.Shape() : nullptr};
 }
 
@@ -263,7 +256,7 @@ Place Builder::PayloadOf(const mir::Type& type, llvm::Value* start,
   const Record& record = unit_.layouts.Variants(type)[variant];
   uint64_t offset = record.offsets[index];
   return {Offset(start, offset),
-          llvm::commonAlignment(Promised(unit_, type, record.align), offset),
+          llvm::commonAlignment(Promised(record.align), offset),
           TagOf(type, start).tag, /*is_filled=*/true};
 }
 
@@ -273,8 +266,7 @@ Place Builder::ElementOf(const mir::Type& container, llvm::Value* data,
   llvm::Type* slot =
       llvm::ArrayType::get(getInt8Ty(), unit_.layouts.Stride(container));
   return {CreateInBoundsGEP(slot, data, ToSize(index)),
-          Promised(unit_, container,
-                   HoldsInPlace(container) ? unit_.layouts.Fields(element).align
+          Promised(HoldsInPlace(container) ? unit_.layouts.Fields(element).align
                                            : unit_.layouts.Of(element).align),
           unit_.tags.Element(element), /*is_filled=*/true};
 }

@@ -327,6 +327,14 @@ llvm::Value* CallForeign(Unit& unit, Builder& ir, llvm::StringRef symbol,
   // Every target accepts an extended argument, but only some extend a result.
   call->setAttributes(signature.attributes.removeAttributesAtIndex(
       ir.getContext(), llvm::AttributeList::ReturnIndex));
+  for (unsigned extra = signature.type->getNumParams(); extra < args.size();
+       ++extra) {
+    if (args[extra]->getType()->isIntegerTy(32)) {
+      call->addParamAttrs(
+          extra,
+          {ir.getContext(), IntExtension(unit.module, /*is_signed=*/true)});
+    }
+  }
   return call->getType()->isVoidTy() ? nullptr : call;
 }
 

@@ -11,6 +11,7 @@
 #include "toolchain/lower/library_bitcode.h"
 #include "toolchain/lower/machine.h"
 #include "toolchain/lower/optimize.h"
+#include "toolchain/lower/stack_probes.h"
 #include "toolchain/lower/unit.h"
 
 namespace refract::lower {
@@ -45,6 +46,9 @@ class Job {
   void Optimize() { lower::Optimize(*module_, *machine_, options_.level); }
 
   llvm::Error Emit(std::string& bytes) {
+    if (target_.stack_probe == targets::StackProbe::kEntry) {
+      ProbeLargeFrames(*module_);
+    }
     assert(!llvm::verifyModule(*module_, &llvm::errs()));
     if (options_.output == OutputKind::kObject) {
       return EmitObject(*module_, *machine_).moveInto(bytes);

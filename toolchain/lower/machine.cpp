@@ -15,6 +15,7 @@
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/RISCVISAInfo.h"
 #include "toolchain/base/suggest.h"
 #include "toolchain/lower/assembly.h"
 
@@ -198,6 +199,21 @@ llvm::Error CheckFeatures(const llvm::MCSubtargetInfo& facts,
   return llvm::Error::success();
 }
 
+/// RISC-V's back end would abort on extensions that exclude each other.
+llvm::Error CheckExtensions(const llvm::MCSubtargetInfo& facts) {
+  const llvm::Triple& triple = facts.getTargetTriple();
+  if (!triple.isRISCV()) return llvm::Error::success();
+  std::vector<std::string> extensions;
+  for (const auto& feature : facts.getEnabledProcessorFeatures()) {
+    if (llvm::RISCVISAInfo::isSupportedExtensionFeature(feature.Key)) {
+      extensions.push_back(std::string("+") + feature.Key);
+    }
+  }
+  return llvm::RISCVISAInfo::parseFeatures(triple.getArchPointerBitWidth(),
+                                           extensions)
+      .takeError();
+}
+
 std::string Then(llvm::StringRef features, llvm::StringRef more) {
   return llvm::join_items(features.empty() || more.empty() ? "" : ",", features,
                           more);
@@ -219,7 +235,15 @@ llvm::Expected<bool> HasFloatRegisters(const targets::Target& target,
                                         Then(processor->features, more)));
   };
   if (auto error = CheckFeatures(*facts_with(""), features)) return error;
-  return HasFeatures(*facts_with(features), target.floats.features);
+  auto facts = facts_with(features);
+  if (!HasFeatures(*facts, target.floats.features)) return false;
+  if (!HasFeatures(*facts, target.cpu_needs)) {
+    return llvm::createStringError("the features `" + features +
+                                   "` contradict `" + target.cpu_needs +
+                                   "`, which this target needs");
+  }
+  if (auto error = CheckExtensions(*facts)) return error;
+  return true;
 }
 
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>> NewMachine(

@@ -10,6 +10,12 @@
 #define EXPANDED_TEXT(x) TEXT(x)
 
 _Static_assert(BITS(void*) == POINTER_BITS, "pointer_bits");
+_Static_assert(_Alignof(long long) == ALIGNMENT_64, "alignment_64");
+#ifdef __SIZEOF_INT128__
+_Static_assert(_Alignof(__int128) == ALIGNMENT_128, "alignment_128");
+#else
+_Static_assert(_Alignof(_BitInt(128)) == ALIGNMENT_128, "alignment_128");
+#endif
 _Static_assert(EINTR == ERRNO_INTERRUPTED, "errno.interrupted");
 _Static_assert(EAGAIN == ERRNO_AGAIN, "errno.again");
 

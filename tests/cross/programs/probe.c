@@ -4,6 +4,13 @@
 #include <math.h>
 #include <stdio.h>
 
+// No processor divides these by itself.
+#ifdef __SIZEOF_INT128__
+typedef __int128 Widest;
+#else
+typedef long long Widest;
+#endif
+
 enum { kFrameBytes = 1 << 20 };
 
 // Takes a megabyte of stack for each level, and returns how many there were.
@@ -17,8 +24,8 @@ __attribute__((noinline)) static int Descend(int levels) {
 int main(int argc, char** argv) {
   (void)argv;
   volatile double two = 2;
-  volatile __int128 large = (__int128)1 << 100;
-  volatile __int128 small = (__int128)1 << 95;
+  volatile Widest large = (Widest)1 << (sizeof(Widest) * 8 - 4);
+  volatile Widest small = large >> 5;
   printf("%.3f %d %d", pow(two, two / 3), (int)(large / small),
          Descend(argc > 1 ? 9 : 6));
   return 3;

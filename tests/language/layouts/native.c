@@ -3,6 +3,16 @@
 #include <stdint.h>
 #include <string.h>
 
+// A processor of 32 bits has no such integer, and aligns nothing further than
+// one of 64 bits.
+#ifdef __SIZEOF_INT128__
+typedef __uint128_t Huge;
+#else
+typedef struct {
+  uint64_t halves[2];
+} Huge;
+#endif
+
 struct Inner {
   bool flag;
   const struct Inner* link;
@@ -16,7 +26,7 @@ struct Wide {
   struct Inner inner;
   float single;
   uint8_t digits[3];
-  __uint128_t huge;
+  Huge huge;
   int64_t last;
 };
 
