@@ -5,6 +5,8 @@
 #   libsupport.a   all of it, using no register but the general ones
 #   libfloat.a     the functions on floats again, for programs with an FPU
 #   support.flags  how the first was compiled, which the runtime follows
+#
+# To `refract cc`, the two together are the compiler's builtins.
 
 strings=(bcmp memchr memcmp memcpy memmove memset strlen)
 mathematics=(
@@ -81,5 +83,6 @@ assemble() {
     "$triple" "$common" "${floats[@]}")
   cp "$support/support.a" "$sysroot/lib/libsupport.a"
   cp "$float/support.a" "$sysroot/lib/libfloat.a"
+  echo "INPUT(libfloat.a libsupport.a)" >"$sysroot/lib/libclang_rt.builtins.a"
   echo "$safe" >"$sysroot/lib/support.flags"
 }

@@ -28,11 +28,8 @@ std::optional<std::string> Answer(const CommandLine& command,
   if (const auto* option = arguments.getLastArg(OPT_print_prog_name_EQ))
     return FindProgram(option->getValue(), toolchain);
   if (arguments.hasArg(OPT_print_runtime_dir)) return runtimes;
-  if (arguments.hasArg(OPT_print_libgcc_file_name)) {
-    return system + (toolchain.target().is_freestanding
-                         ? "/libsupport.a"
-                         : "/libclang_rt.builtins.a");
-  }
+  if (arguments.hasArg(OPT_print_libgcc_file_name))
+    return system + "/libclang_rt.builtins.a";
   if (arguments.hasArg(OPT_print_search_dirs) &&
       !command.HasOwnSysroot(toolchain)) {
     return "programs: =" + toolchain.root().str() +

@@ -323,7 +323,7 @@ void PrintHelp(llvm::raw_ostream& out) {
       "refract COMMAND [OPTIONS]\n\nCommands:\n" + DescribeCommands();
   OptionTable().printHelp(
       out, usage.c_str(),
-      "Refract builds Prismio programs for Linux, Windows, macOS and "
+      "Refract builds Prismio, C and C++ for Linux, Windows, macOS and "
       "WebAssembly.");
 }
 
