@@ -122,7 +122,7 @@ llvm::Expected<llvm::opt::ArgStringList> FitLinkLine(
                      .value_or(name.str()));
     } else if (!toolchain.Makes(ObjectFormat::kWasm) ||
                !llvm::is_contained(kImpliedForWasm, word)) {
-      words.push_back(word.data());
+      add(word);
     }
   }
   if (command.WantsDefaultLibraries()) llvm::for_each(cc.libraries, add);

@@ -23,7 +23,7 @@ std::string FindProgram(llvm::StringRef name, const Toolchain& toolchain) {
 std::optional<std::string> Answer(const CommandLine& command,
                                   const Toolchain& toolchain) {
   const llvm::opt::ArgList& arguments = command.arguments();
-  const std::string runtimes = toolchain.Runtimes() + "/lib";
+  std::string runtimes = toolchain.Runtimes() + "/lib";
   const std::string system = toolchain.Sysroot() + "/lib";
   if (const auto* option = arguments.getLastArg(OPT_print_prog_name_EQ))
     return FindProgram(option->getValue(), toolchain);

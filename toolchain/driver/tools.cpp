@@ -9,6 +9,7 @@
 
 #include "installer/layout.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -38,7 +39,7 @@ Expected<int> Compile(const ToolCall& call) {
 }
 
 Expected<int> Link(const ToolCall& call) {
-  std::vector<const char*> words;
+  llvm::SmallVector<const char*> words;
   for (const std::string& word : call.target.cc.link_arguments)
     words.push_back(word.c_str());
   llvm::append_range(words, call.words);
@@ -60,7 +61,7 @@ Expected<int> Run(const ToolCall& call) {
   if (int status = session.Flush(); status != EXIT_SUCCESS) return status;
 
   llvm::append_range(command, call.words.drop_front());
-  std::vector<char*> words;
+  llvm::SmallVector<char*> words;
   for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
   execv(words.front(), words.data());
