@@ -118,9 +118,12 @@ function(refract_target_archive name)
     cmake_path(ABSOLUTE_PATH source)
     cmake_path(GET source STEM stem)
     set(object "${folder}/${stem}.o")
+    # Bitcode records its source's path as given, whatever the prefix maps say.
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+               OUTPUT_VARIABLE relative)
     add_custom_command(
       OUTPUT "${object}"
-      COMMAND ${compile} "${source}" -o "${object}" -MD -MF "${object}.d"
+      COMMAND ${compile} "${relative}" -o "${object}" -MD -MF "${object}.d"
       DEPENDS "${source}" refract_sysroot_${arg_TARGET}
               "${REFRACT_SDK_DIR}/share/licenses/${sysroot}/inputs.txt"
       DEPFILE "${object}.d"
