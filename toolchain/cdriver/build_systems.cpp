@@ -81,6 +81,10 @@ std::string ShellExports(const Toolchain& toolchain) {
   const std::string host = AutoconfHost(Triple(toolchain.target().triple));
   add("CHOST", host);
   add("host_alias", host);
+  // Or GNU libtool would make no DLL that needs a static library, as -lpthread
+  // and the C++ runtime are.
+  if (toolchain.Makes(targets::ObjectFormat::kCoff))
+    add("lt_cv_deplibs_check_method", "pass_all");
   add("PKG_CONFIG_LIBDIR", PackageFolder(toolchain));
   add("PKG_CONFIG_PATH", "");
   add("CMAKE_TOOLCHAIN_FILE", CMakeToolchainFile(toolchain));
