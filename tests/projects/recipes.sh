@@ -67,7 +67,7 @@ try-sqlite() {
   # The rest of its suite needs Tcl on the target.
   make "fuzzcheck$exe"
   on-target "./fuzzcheck$exe" test/fuzzdata{1,2,4,5,6}.db
-  on-target "./sqlite3$exe" :memory: 'select 6 * 7' | grep 42
+  on-target "./sqlite3$exe" <<<'select 6 * 7;' | grep 42
 }
 
 round_trip() {
@@ -93,6 +93,8 @@ try-googletest() {
     -DCMAKE_CXX_STANDARD=17
   cmake --build build --target "${tests[@]}"
   can-run || return 0
+  # It reads /proc/self/stat, which qemu-user makes up.
+  [[ $target != aarch64-* ]] || export GTEST_FILTER='-GetThreadCountTest.*'
   ctest --test-dir build --no-tests=error --output-on-failure \
     -R "^($(IFS='|' && echo "${tests[*]}"))\$"
 }
