@@ -11,7 +11,7 @@
 # platform alone. The goal refract_runtime_<target> builds them all.
 
 set(portable buffer.c destroy.c failure.c manual.c message.c soft_float.c)
-set(common ${portable} arguments.c main.c os/text.c stop.c tasks.c)
+set(common ${portable} arguments.c main.c os/text.c pages.c stop.c tasks.c)
 
 foreach(target IN LISTS REFRACT_TARGETS)
   refract_target_property(system ${target} system)

@@ -2,19 +2,16 @@
 //
 // A free block's first word links to the next. Optimised programs push and pop
 // these lists inline (toolchain/lower/heap_passes.cpp), and call
-// `refract_refill` when one is empty. Small blocks are never given back to the
-// C library.
+// `refract_refill` when one is empty. Small blocks are never given back.
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "runtime/failure.h"
 #include "runtime/heap.h"
 #include "runtime/heap_large.h"
 
 enum {
-  /// What is taken from malloc at a time.
-  kChunkSize = 256 * 1024,
+  /// What is taken from heap_large.c at a time.
+  kChunkSize = 60 * 1024,
   /// What one size class takes from a chunk at a time. A multiple of 16, so
   /// that every run starts as aligned as its chunk.
   kRunSize = 4096,
@@ -38,10 +35,7 @@ struct RefractHeap refract_heap;
 __attribute__((noinline)) void* refract_refill(size_t size) {
   struct RefractHeap* heap = &refract_heap;
   if (heap->chunk_next == heap->chunk_end) {
-    heap->chunk_next = malloc(kChunkSize);
-    if (heap->chunk_next == NULL) {
-      refract_fail_out_of_memory(kChunkSize);
-    }
+    heap->chunk_next = refract_large_allocate(kChunkSize);
     heap->chunk_end = heap->chunk_next + kChunkSize;
   }
   char* run = heap->chunk_next;
