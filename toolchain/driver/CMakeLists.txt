@@ -9,8 +9,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS options.td)
 
 refract_library(refract_driver
   SOURCES adapt_target.cpp archives.cpp build.cpp build_command.cpp c_library.cpp
-          command_table.cpp config.cpp crash.cpp env_tool.cpp
-          install_commands.cpp
+          command_table.cpp config.cpp crash.cpp env_tool.cpp explain.cpp
+          heap_tuning.cpp install_commands.cpp
           libraries.cpp library_command.cpp
           package_commands.cpp package_compiler.cpp package_report.cpp
           project/builder.cpp project/commands.cpp project/init_command.cpp

@@ -1,6 +1,7 @@
 #include "toolchain/driver/build.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -11,6 +12,8 @@
 #include "toolchain/check/library_calls.h"
 #include "toolchain/check/source_tree.h"
 #include "toolchain/driver/codes.h"
+#include "toolchain/driver/explain.h"
+#include "toolchain/driver/workers.h"
 #include "toolchain/lex/dump.h"
 #include "toolchain/parse/dump.h"
 
@@ -47,8 +50,16 @@ class TargetBuild {
   llvm::Error RunBackEnd(const mir::Module& module);
   /// The bitcode that a C library takes its runtime from.
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadRuntime() const;
-  llvm::Error Link(const mir::Module& module, llvm::StringRef object,
+  /// One object, or one text, for each part of the program.
+  llvm::Expected<std::vector<std::string>> Compile(
+      const mir::Module& module, lower::LibraryBitcode bitcode,
+      const lower::Options& options);
+  llvm::Error Link(const mir::Module& module, llvm::ArrayRef<std::string> parts,
                    bool threads);
+  /// With no other target to use the memory, freeing it would only cost time.
+  void Discard(auto owner) const {
+    if (config_.targets.size() == 1) llvm::BuryPointer(owner.release());
+  }
 
   const BuildConfig& config_;
   const targets::Target& target_;
@@ -66,6 +77,8 @@ class TargetBuild {
   std::vector<std::string> used_;
   /// Of a C library.
   check::CInterface interface_;
+  /// For an explanation.
+  std::vector<mir::Site> sites_;
 };
 
 llvm::Error TargetBuild::Run() {
@@ -76,7 +89,8 @@ llvm::Error TargetBuild::Run() {
   if (config_.dump == Phase::kLink) {
     return link::Dump(target_, link_options_, llvm::outs());
   }
-  if (config_.product == Product::kProgram) {
+  if (config_.product == Product::kProgram ||
+      config_.product == Product::kExplanation) {
     if (auto error = sdk_.RequireInstalled(target_, standard_)) {
       return error;
     }
@@ -93,8 +107,7 @@ llvm::Error TargetBuild::Run() {
     return llvm::Error::success();
   }
   llvm::Error error = RunBackEnd(*module);
-  // With no other target to use the memory, freeing it would only cost time.
-  if (config_.targets.size() == 1) llvm::BuryPointer(std::move(module));
+  Discard(std::move(module));
   return error;
 }
 
@@ -129,13 +142,14 @@ llvm::Expected<std::unique_ptr<mir::Module>> TargetBuild::RunFrontEnd() {
   used_ = check::PackagesOf(*program);
   mir::Options options = config_.mir;
   if (!options.check_only) {
-    if (auto error =
-            libraries_.ReadSummaries(target_, used_).moveInto(options.harmless))
+    if (auto error = libraries_.ReadSummaries(target_, used_)
+                         .moveInto(options.summaries))
       return error;
   }
-  std::unique_ptr<mir::Module> module =
-      mir::Build(*program, options, diagnostics_);
-  program.reset();
+  bool is_explained = config_.product == Product::kExplanation;
+  std::unique_ptr<mir::Module> module = mir::Build(
+      *program, options, diagnostics_, is_explained ? &sites_ : nullptr);
+  Discard(std::move(program));
   timings_.EndPhase("mir");
   return module;
 }
@@ -168,23 +182,67 @@ llvm::Error TargetBuild::RunBackEnd(const mir::Module& module) {
       return error;
     }
   }
-  auto compiled =
-      lower::CompileProgram(module, tree_.sources(), target_, bitcode, options);
-  if (!compiled) return compiled.takeError();
-  timings_.EndBackEnd(compiled->times);
+  lower::AllocationTrace trace;
+  if (config_.product == Product::kExplanation) options.trace = &trace;
+  auto parts = Compile(module, bitcode, options);
+  if (!parts) return parts.takeError();
 
-  if (config_.product == Product::kProgram) {
-    return Link(module, compiled->bytes, options.threads);
+  switch (config_.product) {
+    case Product::kProgram:
+      return Link(module, *parts, options.threads);
+    case Product::kIrFile:
+      return WriteWhole(link_options_.output, parts->front());
+    case Product::kExplanation:
+      Explain(sites_, trace, sources_, llvm::outs());
+      return llvm::Error::success();
+    default:
+      llvm::outs() << parts->front();
+      return llvm::Error::success();
   }
-  if (config_.product == Product::kIrFile) {
-    return WriteWhole(link_options_.output, compiled->bytes);
-  }
-  llvm::outs() << compiled->bytes;
-  return llvm::Error::success();
 }
 
-llvm::Error TargetBuild::Link(const mir::Module& module, llvm::StringRef object,
-                              bool threads) {
+llvm::Expected<std::vector<std::string>> TargetBuild::Compile(
+    const mir::Module& module, lower::LibraryBitcode bitcode,
+    const lower::Options& options) {
+  // A C library hides its symbols in one object, and a kernel's linker script
+  // may depend on the order of its code.
+  bool may_split = config_.product == Product::kProgram &&
+                   !config_.mir.is_c_library && !target_.is_freestanding;
+  std::vector<mir::Part> parts =
+      may_split ? mir::Partition(module, config_.mir.optimize)
+                : std::vector{mir::WholeOf(module)};
+  std::vector<std::optional<llvm::Expected<lower::CompiledProgram>>> results(
+      parts.size());
+  auto compile = [&](size_t index) {
+    results[index] = lower::CompileProgram(
+        module, parts[index], tree_.sources(), target_, bitcode, options);
+  };
+  if (parts.size() == 1) {
+    compile(0);
+  } else if (auto error = RunOnWorkers(parts.size(), compile)) {
+    return error;
+  }
+
+  std::vector<std::string> outputs;
+  lower::Times times;
+  llvm::Error first_error = llvm::Error::success();
+  for (auto& result : results) {
+    if (*result) {
+      outputs.push_back(std::move((*result)->bytes));
+      times += (*result)->times;
+    } else if (first_error) {
+      llvm::consumeError(result->takeError());
+    } else {
+      first_error = result->takeError();
+    }
+  }
+  if (first_error) return first_error;
+  timings_.EndBackEnd(times);
+  return outputs;
+}
+
+llvm::Error TargetBuild::Link(const mir::Module& module,
+                              llvm::ArrayRef<std::string> parts, bool threads) {
   auto linked = libraries_.ReadForLink(target_, used_, threads);
   if (!linked) return linked.takeError();
   linked->native_code.insert(linked->native_code.begin(), config_.native);
@@ -202,10 +260,11 @@ llvm::Error TargetBuild::Link(const mir::Module& module, llvm::StringRef object,
   if (threads && !config_.lower.verify)
     options.runtime_archive = sdk_.RuntimeArchive(target_, Runtime::kThreads);
   llvm::append_range(options.user_arguments, linked->link_arguments);
-  const link::Objects objects = {
-      .program = object,
-      .natives = {natives.begin(), natives.end()},
+  link::Objects objects = {
+      .program = parts.front(),
+      .others = {parts.begin() + 1, parts.end()},
       .packaged = {linked->objects.begin(), linked->objects.end()}};
+  objects.others.insert(objects.others.end(), natives.begin(), natives.end());
   if (!config_.mir.is_c_library) {
     link::Link(module, objects, target_, options, diagnostics_);
   } else if (auto error =

@@ -1,4 +1,4 @@
-// `refract build` and `refract check`, on a source file.
+// `refract build`, `check` and `explain`, on a source file.
 
 #include <optional>
 

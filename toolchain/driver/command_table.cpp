@@ -24,6 +24,8 @@ constexpr CommandInfo kCommands[] = {
      "Build, then run the program with ARGS"},
     {"check", kCheck, kForCheck, 1, 1, "FILE.psm",
      "Report errors, and write nothing"},
+    {"explain", kExplain, kForExplain, 1, 1, "FILE.psm",
+     "Say where each of its objects lives, and why"},
     {"targets", kTargets, kForReports, 0, 0, "",
      "List the targets, and which are installed"},
 

@@ -15,7 +15,7 @@
 namespace refract::driver {
 
 /// The sets of options, which options.td names. Bit 0 is LLVM's own.
-enum CommandBit : uint16_t {
+enum CommandBit : uint32_t {
   kForBuild = 1 << 1,
   kForRun = 1 << 2,
   kForCheck = 1 << 3,
@@ -31,6 +31,7 @@ enum CommandBit : uint16_t {
   kForTargetAdd = 1 << 13,
   kForReports = 1 << 14,
   kForOthers = 1 << 15,
+  kForExplain = 1 << 16,
 };
 
 struct CommandInfo {
@@ -46,7 +47,7 @@ struct CommandInfo {
   llvm::StringLiteral summary;
 
   bool IsOnSourceFile() const {
-    return (bit & (kForBuild | kForRun | kForCheck)) != 0;
+    return (bit & (kForBuild | kForRun | kForCheck | kForExplain)) != 0;
   }
   bool IsOnProject() const {
     return (bit & (kForProjectBuild | kForProjectRun | kForTest)) != 0;

@@ -14,7 +14,7 @@
 
 namespace refract::driver {
 
-/// `build` and `check`, on a source file.
+/// `build`, `check` and `explain`, on a source file.
 Ending BuildCommand(const Sdk& sdk, Session& session);
 Ending RunCommand(const Sdk& sdk, Session& session);
 Ending TargetsCommand(const Sdk& sdk, Session& session);

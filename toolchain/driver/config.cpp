@@ -29,6 +29,7 @@ bool FavorsSpeed(OptLevel level) {
 Product ChooseProduct(const Request& request) {
   if (request.dump) return Product::kDump;
   if (request.command == Command::kCheck) return Product::kNothing;
+  if (request.command == Command::kExplain) return Product::kExplanation;
   if (request.output && request.output->ends_with(".ll")) {
     return Product::kIrFile;
   }
@@ -68,6 +69,8 @@ void CheckConflicts(const Request& request, size_t target_count,
   if (target_count == 1) return;
   if (is_run) {
     error("`run` takes one target");
+  } else if (request.command == Command::kExplain) {
+    error("`explain` takes one target");
   } else if (request.dump) {
     error("`--dump` takes one target");
   } else if (request.output) {
@@ -261,9 +264,11 @@ std::optional<BuildConfig> ResolveConfig(const Request& request, const Sdk& sdk,
             return project::FindBuildModule(folder);
           },
       .check = {.allow_unsafe_modules = request.allow_unsafe_modules,
-                .require_main = product == Product::kProgram && !is_library,
+                .require_main = (product == Product::kProgram && !is_library) ||
+                                product == Product::kExplanation,
                 .partial = request.partial},
       .mir = {.overflow_checks = request.overflow_checks,
+              .fast_float = request.fast_float,
               .debug_info = request.debug_info,
               .check_only = product == Product::kNothing,
               .optimize = FavorsSpeed(level),

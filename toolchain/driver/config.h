@@ -31,6 +31,8 @@ enum class Product : uint8_t {
   kNothing,
   /// The phase `BuildConfig::dump`, on standard output.
   kDump,
+  /// Where the program's objects live, on standard output.
+  kExplanation,
   kIrFile,
   /// Or a C library, with `mir::Options::is_c_library`.
   kProgram,

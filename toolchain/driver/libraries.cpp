@@ -138,17 +138,17 @@ std::vector<const PackageReader*> Libraries::Prebuilt(
   return files;
 }
 
-llvm::Expected<llvm::StringSet<>> Libraries::ReadSummaries(
+llvm::Expected<mir::Summaries> Libraries::ReadSummaries(
     const targets::Target& target, llvm::ArrayRef<std::string> used) const {
-  llvm::StringSet<> harmless;
+  mir::Summaries summaries;
   for (const PackageReader* file : Prebuilt(target, used)) {
     // A dump needs no installed target.
     if (!file->HasTarget(target.name)) continue;
     auto lines = file->ReadPart(target.name, packager::kSummariesPart);
     if (!lines) return lines.takeError();
-    harmless.insert_range(llvm::split(*lines, '\n'));
+    summaries.Add(*lines);
   }
-  return harmless;
+  return summaries;
 }
 
 bool Libraries::NeedsThreads(const mir::Module& module,

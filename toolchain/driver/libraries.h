@@ -13,12 +13,12 @@
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 #include "packager/reader.h"
 #include "targets/target.h"
 #include "toolchain/check/source_tree.h"
 #include "toolchain/mir/mir.h"
+#include "toolchain/mir/summaries.h"
 #include "toolchain/project/package_graph.h"
 
 namespace refract::driver {
@@ -54,8 +54,7 @@ class Libraries {
   /// Fails if a `.plib` was not made for `target`.
   llvm::Error RequireTarget(const targets::Target& target) const;
 
-  /// For `mir::Options::harmless`.
-  llvm::Expected<llvm::StringSet<>> ReadSummaries(
+  llvm::Expected<mir::Summaries> ReadSummaries(
       const targets::Target& target, llvm::ArrayRef<std::string> used) const;
   /// Whether `module`, or prebuilt code that it uses, may run on several
   /// threads.

@@ -7,25 +7,13 @@
 #include "toolchain/cc/child.h"
 #include "toolchain/driver/commands.h"
 #include "toolchain/driver/crash.h"
+#include "toolchain/driver/heap_tuning.h"
 #include "toolchain/driver/tools.h"
 #include "toolchain/link/lld.h"
 #include "toolchain/project/manifest.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 namespace refract::driver {
 namespace {
-
-// Left to itself, glibc makes a system call for each page that a thread's heap
-// gains, which is a twentieth of a small build's time.
-void GrowHeapsInLargeSteps() {
-#ifdef __GLIBC__
-  constexpr int kStepBytes = 64 << 20;
-  mallopt(M_TOP_PAD, kStepBytes);
-#endif
-}
 
 void PrintVersion(const char* argv0, llvm::raw_ostream& out) {
   llvm::Expected<Sdk> sdk = Sdk::Locate(argv0);
@@ -50,6 +38,7 @@ Ending RunSession(const char* argv0, Session& session) {
     using enum Command;
     case kBuild:
     case kCheck:
+    case kExplain:
       return WithSdk(argv0, session, BuildCommand);
     case kRun:
       return WithSdk(argv0, session, RunCommand);

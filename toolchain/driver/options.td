@@ -6,6 +6,7 @@ include "llvm/Option/OptParser.td"
 def kForBuild : OptionVisibility;
 def kForRun : OptionVisibility;
 def kForCheck : OptionVisibility;
+def kForExplain : OptionVisibility;
 def kForProjectBuild : OptionVisibility;
 def kForProjectRun : OptionVisibility;
 def kForTest : OptionVisibility;
@@ -21,7 +22,7 @@ def kForReports : OptionVisibility;
 def kForOthers : OptionVisibility;
 
 defvar linking = [kForBuild, kForRun];
-defvar compiling = [kForBuild, kForRun, kForCheck];
+defvar compiling = [kForBuild, kForRun, kForCheck, kForExplain];
 defvar project = [kForProjectBuild, kForProjectRun, kForTest];
 defvar packaging = [kForPackageCreate, kForLibrary];
 defvar any = !listconcat(compiling, project, packaging,
@@ -105,6 +106,10 @@ def DebugInfo : Flag<["-"], "g">, Group<CodeSection>, Visibility<linking>,
     HelpText<"Write debug information">;
 def OverflowChecks : Switch<"overflow-checks", linking>, Group<CodeSection>,
     HelpText<"Stop the program when integer +, - or * overflows">;
+def FastFloat : Switch<"fast-float", linking>, Group<CodeSection>,
+    HelpText<"Let float sums be reordered, and products be fused with them">;
+def StrictFloat : Switch<"strict-float", linking>, Group<CodeSection>,
+    HelpText<"Keep floats in source order, which is the default">;
 def Verify : Switch<"verify", !listconcat(linking, project)>,
     Group<CodeSection>,
     HelpText<"Make the program report leaks and bad releases as it ends">;
@@ -147,7 +152,6 @@ def ProgramArguments : Option<["--"], "", KIND_REMAINING_ARGS>,
 
 // Prismio's options that ask for what Refract does anyway, or that steer an
 // analysis which Refract does not have. None changes what a program does.
-def StrictFloat : Switch<"strict-float", linking>;
 def Debug : Switch<"debug", linking>;
 defm ForceLayout : Valued<"force-layout", "TYPE:N", linking, CodeSection, "">;
 
@@ -160,7 +164,6 @@ multiclass RefusedValued<string name> {
       Alias<!cast<Option>(NAME)>;
 }
 
-def FastFloat : Refused<"fast-float">;
 def Jit : Refused<"jit">;
 defm Complete : RefusedValued<"complete">;
 defm EmitIndex : RefusedValued<"emit-index">;

@@ -14,17 +14,6 @@ namespace {
 
 using packager::NamedBytes;
 
-std::string SummariesOf(const mir::Module& module) {
-  std::string lines;
-  for (const mir::Function& function : module.functions) {
-    if (function.linkage == mir::Linkage::kLibrary &&
-        function.summary == mir::Summary::kNone) {
-      lines += function.symbol + "\n";
-    }
-  }
-  return lines;
-}
-
 /// Faults of the sources go to the session; the others are the methods' errors.
 class PackageCompiler {
  public:
@@ -142,14 +131,14 @@ llvm::Error PackageCompiler::CompileModules(TargetLog& log,
       .check_only = config_.check_only || target.is_freestanding,
       .optimize = true};
   if (auto error =
-          libraries_.ReadSummaries(target, used).moveInto(options.harmless))
+          libraries_.ReadSummaries(target, used).moveInto(options.summaries))
     return error;
   std::unique_ptr<mir::Module> module =
       mir::Build(*program, options, log.diagnostics);
   log.timings.EndPhase("mir");
   if (module == nullptr) return llvm::Error::success();
 
-  section[packager::kSummariesPart.str()] = SummariesOf(*module);
+  section[packager::kSummariesPart.str()] = mir::WriteSummaries(*module);
   if (!libraries_.NeedsThreads(*module, target, used)) {
     if (auto error = Lower(*module, used, /*threads=*/false, log, section))
       return error;

@@ -255,6 +255,8 @@ void RequestReader::ReadOptions() {
   request_.link_arguments = ReadTexts(kOptLinkArg);
   request_.debug_info = arguments_.hasArg(kOptDebugInfo);
   request_.overflow_checks = arguments_.hasArg(kOptOverflowChecks);
+  request_.fast_float =
+      arguments_.hasFlag(kOptFastFloat, kOptStrictFloat, false);
   request_.verify = arguments_.hasArg(kOptVerify);
   request_.allow_unsafe_modules = arguments_.hasArg(kOptAllowUnsafeModules);
   request_.timings = arguments_.hasArg(kOptTimings);

@@ -21,6 +21,7 @@ enum class Command : uint8_t {
   kBuild,
   kRun,
   kCheck,
+  kExplain,
   kTargets,
 
   kInit,
@@ -108,6 +109,7 @@ struct Request {
   bool update_lock = false;
   bool debug_info = false;
   bool overflow_checks = false;
+  bool fast_float = false;
   bool verify = false;
   bool allow_unsafe_modules = false;
   bool timings = false;

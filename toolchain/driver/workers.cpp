@@ -14,6 +14,7 @@
 #include "llvm/Support/Threading.h"
 #include "toolchain/base/limits.h"
 #include "toolchain/driver/crash.h"
+#include "toolchain/driver/heap_tuning.h"
 
 namespace refract::driver {
 namespace {
@@ -27,6 +28,7 @@ struct Queue {
 void* WorkUntilDone(void* argument) {
   auto& queue = *static_cast<Queue*>(argument);
   CrashStack crash_stack;
+  UseHugePages();
   for (size_t i = queue.next++; i < queue.count; i = queue.next++) {
     queue.work(i);
   }

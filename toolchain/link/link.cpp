@@ -44,7 +44,7 @@ std::vector<ObjectFile> NameObjects(const Objects& objects,
       keep ? (llvm::sys::path::filename(options.output) + ".debug").str()
            : "program";
   std::vector<ObjectFile> files = {{stem + ".o", objects.program, keep}};
-  for (auto [index, bytes] : llvm::enumerate(objects.natives)) {
+  for (auto [index, bytes] : llvm::enumerate(objects.others)) {
     files.push_back({llvm::formatv("{0}.{1}.o", stem, index + 1), bytes, keep});
   }
   for (auto [index, bytes] : llvm::enumerate(objects.packaged)) {

@@ -37,7 +37,7 @@ struct Options {
   std::string user_sysroot;
   /// Whether to keep debug information. Mach-O leaves it in the object files,
   /// which are then kept beside the program: its own as `<output>.debug.o`, and
-  /// the native ones as `<output>.debug.1.o` and so on.
+  /// the others as `<output>.debug.1.o` and so on.
   bool debug_info = false;
   /// The executable in which to link, when that takes a child process.
   std::string child_executable;
@@ -53,8 +53,9 @@ struct Options {
 /// The contents of object files.
 struct Objects {
   llvm::StringRef program;
-  /// What was compiled from C and assembly for this build.
-  std::vector<llvm::StringRef> natives;
+  /// The rest of what was compiled for this build: the further parts of a large
+  /// program, and C and assembly.
+  std::vector<llvm::StringRef> others;
   /// The objects and archives that come from packages, `std` included.
   std::vector<llvm::StringRef> packaged;
 };

@@ -83,7 +83,7 @@ llvm::Expected<StaticLibrary> MakeStaticLibrary(const Objects& objects,
                                                 const Options& options) {
   Members members;
   std::vector<llvm::StringRef> own = {objects.program};
-  llvm::append_range(own, objects.natives);
+  llvm::append_range(own, objects.others);
   llvm::append_range(own, objects.packaged);
   for (auto [index, bytes] : llvm::enumerate(own)) {
     std::string name = llvm::formatv("prismio.{0}.o", index);

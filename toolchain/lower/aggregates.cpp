@@ -5,70 +5,8 @@ namespace {
 
 using mir::TypeKind;
 
-/// The largest flat struct that is copied field by field.
-constexpr uint64_t kMaxFieldwiseSize = 128;
-
 const Layout& LayoutOf(Builder& ir, const mir::Type& type) {
   return ir.unit().layouts.Of(type);
-}
-
-// Flat structs ----------------------------------------------------------------
-
-bool HasOnlyScalars(Builder& ir, const mir::Type& flat) {
-  return llvm::all_of(flat.fields, [&](const mir::Field& field) {
-    return field.embedded ? HasOnlyScalars(ir, *field.type)
-                          : !LayoutOf(ir, *field.type).in_memory;
-  });
-}
-
-/// Visits the fields of a flat struct, and those of the structs embedded in it.
-void ForEachScalar(
-    Builder& ir, const mir::Type& flat, llvm::Value* address,
-    llvm::function_ref<void(const mir::Type&, const Place&)> visit) {
-  for (auto [index, field] : llvm::enumerate(flat.fields)) {
-    Place place = ir.FieldOf(flat, address, index);
-    if (field.embedded) {
-      ForEachScalar(ir, *field.type, place.address, visit);
-    } else {
-      visit(*field.type, place);
-    }
-  }
-}
-
-/// LLVM follows single fields from a store to a load, and can then delete the
-/// block of a temporary. Through a copy of bytes it often cannot.
-void CopyFlat(Builder& ir, const mir::Type& flat, llvm::Value* target,
-              llvm::Value* source) {
-  Unit& unit = ir.unit();
-  uint64_t size = unit.layouts.Fields(flat).size;
-  if (unit.options.level == OptLevel::kO0 || size > kMaxFieldwiseSize ||
-      !HasOnlyScalars(ir, flat)) {
-    ir.CopyPlain(target, source, size);
-    return;
-  }
-  llvm::SmallVector<Value, 8> scalars;
-  ForEachScalar(ir, flat, source, [&](const mir::Type& type, const Place& at) {
-    scalars.push_back(ir.Load(type, at));
-  });
-  const Value* next = scalars.begin();
-  ForEachScalar(ir, flat, target, [&](const mir::Type& type, const Place& at) {
-    ir.Store(type, *next++, at);
-  });
-}
-
-/// A reference to a struct whose fields are still to be written.
-Value NewStruct(Builder& ir, const mir::Type& type) {
-  Unit& unit = ir.unit();
-  const Record& record = unit.layouts.Fields(type);
-  uint64_t size = record.BlockSize();
-  llvm::Value* block =
-      type.fields.empty()
-          ? unit.data.EmptyBlock()
-          : ir.Allocate(size, unit.counting.ShapeFor(ir, type, size));
-  if (type.kind == TypeKind::kObject) {
-    return {block};
-  }
-  return {ir.Offset(block, record.OffsetInBlock()), block};
 }
 
 Place FieldIn(Builder& ir, const Operand& owner, size_t index) {
@@ -103,19 +41,20 @@ void WriteVariant(Builder& ir, const mir::Type& type, size_t variant,
 }
 
 Value MakeBoxedVariant(Builder& ir, const mir::Type& type, size_t variant,
-                       llvm::ArrayRef<Operand> fields) {
+                       llvm::ArrayRef<Operand> fields, Placement placement) {
   if (fields.empty()) {
     return {ir.unit().data.VariantBlock(type, variant)};
   }
   const Record& record = ir.unit().layouts.Variants(type)[variant];
-  llvm::Value* block = ir.Allocate(record.BlockSize(), ir.getInt32(0));
+  llvm::Value* block = NewBlock(ir, type, record.BlockSize(), placement);
   WriteVariant(ir, type, variant, fields,
                ir.Offset(block, record.OffsetInBlock()));
   return {block};
 }
 
 /// A view of a new block whose elements are still to be written.
-Value NewView(Builder& ir, const mir::Type& type, uint32_t length) {
+Value NewView(Builder& ir, const mir::Type& type, uint32_t length,
+              Placement placement) {
   if (length == 0) {
     return {ir.Null(), ir.getInt32(0), ir.Null()};
   }
@@ -123,8 +62,7 @@ Value NewView(Builder& ir, const mir::Type& type, uint32_t length) {
   uint64_t size =
       llvm::alignTo(kRefractBufferPrefix + (unit.layouts.Stride(type) * length),
                     static_cast<uint64_t>(kRefractSizeStep));
-  llvm::Value* block =
-      ir.Allocate(size, unit.counting.ShapeFor(ir, type, size));
+  llvm::Value* block = NewBlock(ir, type, size, placement);
   ir.StoreWord(ir.getInt32(length), ir.FixedWord(block, kArrayLengthOffset));
   ir.StoreWord(ir.getInt32(SizeClass(size)),
                ir.FixedWord(block, kArraySizeClassOffset));
@@ -172,8 +110,8 @@ Value Unwrap(Builder& ir, const Operand& optional) {
 }
 
 Value MakeStruct(Builder& ir, const mir::Type& type,
-                 llvm::ArrayRef<Operand> fields) {
-  Operand made = {type, NewStruct(ir, type)};
+                 llvm::ArrayRef<Operand> fields, Placement placement) {
+  Operand made = {type, NewObject(ir, type, placement)};
   for (auto [index, field] : llvm::enumerate(fields)) {
     SetField(ir, made, index, field.value);
   }
@@ -207,7 +145,7 @@ void SetField(Builder& ir, const Operand& owner, size_t index,
   const mir::Field& field = owner.type.fields[index];
   Place place = FieldIn(ir, owner, index);
   if (field.embedded) {
-    CopyFlat(ir, *field.type, place.address, value[kFlatAddress]);
+    CopyObject(ir, *field.type, place.address, value[kFlatAddress]);
   } else {
     ir.Store(*field.type, value, place);
   }
@@ -219,9 +157,10 @@ Value FieldView(Builder& ir, const Operand& owner, size_t index) {
 }
 
 Value MakeVariant(Builder& ir, const mir::Type& type, size_t variant,
-                  llvm::ArrayRef<Operand> fields, const Place& slot) {
+                  llvm::ArrayRef<Operand> fields, const Place& slot,
+                  Placement placement) {
   if (type.kind == TypeKind::kBoxedEnum) {
-    return MakeBoxedVariant(ir, type, variant, fields);
+    return MakeBoxedVariant(ir, type, variant, fields, placement);
   }
   // The words are read whole, so the bytes that no field covers are defined.
   const Layout& layout = LayoutOf(ir, type);
@@ -251,9 +190,11 @@ Value GetPayload(Builder& ir, const Operand& subject, size_t variant,
 }
 
 Value MakeArray(Builder& ir, const mir::Type& type,
-                llvm::ArrayRef<Operand> elements, const Place& slot) {
-  Value made = type.kind == TypeKind::kView ? NewView(ir, type, elements.size())
-                                            : Value{slot.address};
+                llvm::ArrayRef<Operand> elements, const Place& slot,
+                Placement placement) {
+  Value made = type.kind == TypeKind::kView
+                   ? NewView(ir, type, elements.size(), placement)
+                   : Value{slot.address};
   for (auto [index, element] : llvm::enumerate(elements)) {
     ir.Store(element.type, element.value,
              ir.ElementOf(type, made[0], ir.getInt32(index)));
@@ -275,7 +216,7 @@ void SetElement(Builder& ir, const Operand& container, llvm::Value* index,
   const mir::Type& element = *container.type.element;
   Place place = ir.ElementOf(container.type, DataOf(ir, container), index);
   if (HoldsInPlace(container.type)) {
-    CopyFlat(ir, element, place.address, value[kFlatAddress]);
+    CopyObject(ir, element, place.address, value[kFlatAddress]);
   } else {
     ir.Store(element, value, place);
   }
@@ -302,8 +243,8 @@ llvm::Value* DataOf(Builder& ir, const Operand& container) {
 }
 
 Value CloneFlat(Builder& ir, const mir::Type& type, llvm::Value* source) {
-  Value made = NewStruct(ir, type);
-  CopyFlat(ir, type, made[kFlatAddress], source);
+  Value made = NewObject(ir, type);
+  CopyObject(ir, type, made[kFlatAddress], source);
   return made;
 }
 
@@ -317,7 +258,7 @@ void SwapElements(Builder& ir, const Operand& container, llvm::Value* first,
       ir.Temporary(ir.unit().layouts.Stride(container.type), one.align);
   auto copy = [&](const Place& target, const Place& source) {
     if (HoldsInPlace(container.type)) {
-      CopyFlat(ir, element, target.address, source.address);
+      CopyObject(ir, element, target.address, source.address);
     } else {
       ir.Store(element, ir.Load(element, source), target);
     }

@@ -9,6 +9,7 @@
 #include <cstddef>
 
 #include "toolchain/lower/builder.h"
+#include "toolchain/lower/objects.h"
 
 namespace refract::lower {
 
@@ -18,7 +19,7 @@ llvm::Value* IsSome(Builder& ir, const Operand& optional);
 Value Unwrap(Builder& ir, const Operand& optional);
 
 Value MakeStruct(Builder& ir, const mir::Type& type,
-                 llvm::ArrayRef<Operand> fields);
+                 llvm::ArrayRef<Operand> fields, Placement placement);
 /// The address of a struct's first field.
 llvm::Value* FieldsOf(Builder& ir, const Operand& owner);
 /// The block that holds a struct or a view's elements, which may be null.
@@ -29,13 +30,15 @@ void SetField(Builder& ir, const Operand& owner, size_t index,
 Value FieldView(Builder& ir, const Operand& owner, size_t index);
 
 Value MakeVariant(Builder& ir, const mir::Type& type, size_t variant,
-                  llvm::ArrayRef<Operand> fields, const Place& slot);
+                  llvm::ArrayRef<Operand> fields, const Place& slot,
+                  Placement placement);
 llvm::Value* GetTag(Builder& ir, const Operand& subject);
 Value GetPayload(Builder& ir, const Operand& subject, size_t variant,
                  size_t index);
 
 Value MakeArray(Builder& ir, const mir::Type& type,
-                llvm::ArrayRef<Operand> elements, const Place& slot);
+                llvm::ArrayRef<Operand> elements, const Place& slot,
+                Placement placement);
 Value GetElement(Builder& ir, const Operand& container, llvm::Value* index);
 void SetElement(Builder& ir, const Operand& container, llvm::Value* index,
                 const Value& value);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "llvm/IR/MDBuilder.h"
+#include "toolchain/lower/allocation_trace.h"
 
 namespace refract::lower {
 namespace {
@@ -217,10 +218,9 @@ Place Builder::Spill(const mir::Type& type, const Value& value) {
   return place;
 }
 
-llvm::Value* Builder::Allocate(uint64_t size, llvm::Value* shape) {
-  llvm::Value* block = Call(Runtime::kAllocate, Size(size));
-  StoreWord(getInt32(1), CountOf(block));
-  StoreWord(shape, FixedWord(block, kShapeOffset));
+llvm::Value* Builder::Allocate(uint64_t size) {
+  llvm::CallInst* block = Call(Runtime::kAllocate, Size(size));
+  if (unit_.options.trace != nullptr) unit_.options.trace->Mark(*block, origin);
   return block;
 }
 

@@ -41,6 +41,9 @@ class Builder : public llvm::IRBuilder<> {
 
   Unit& unit() { return unit_; }
 
+  /// The instruction that is being lowered, or null.
+  const mir::Instr* origin = nullptr;
+
   // Control.
 
   llvm::BasicBlock* NewBlock(const llvm::Twine& name = "");
@@ -83,8 +86,8 @@ class Builder : public llvm::IRBuilder<> {
 
   // Blocks.
 
-  /// A block with a count of one.
-  llvm::Value* Allocate(uint64_t size, llvm::Value* shape);
+  /// A block of the heap, with nothing written in it.
+  llvm::Value* Allocate(uint64_t size);
   void Free(llvm::Value* block, uint64_t size);
   Place CountOf(llvm::Value* block);
   /// A 32-bit word of `block` that never changes, such as its shape.

@@ -1,6 +1,8 @@
 #include "toolchain/lower/builtins.h"
 
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Target/TargetMachine.h"
 #include "toolchain/lower/aggregates.h"
 #include "toolchain/lower/assembly.h"
 #include "toolchain/lower/convention.h"
@@ -109,8 +111,8 @@ void SetVecWord(Builder& ir, const Operand& vec, uint64_t offset,
   ir.StoreWord(word, ir.VecWord(vec.type, vec.word(), offset));
 }
 
-Value VecNew(Builder& ir, const mir::Type& type) {
-  Operand vec = {type, {ir.Allocate(kVecSize, ir.getInt32(0))}};
+Value VecNew(Builder& ir, const mir::Type& type, Placement placement) {
+  Operand vec = {type, NewObject(ir, type, placement)};
   SetVecWord(ir, vec, kVecDataOffset, ir.Null());
   SetVecWord(ir, vec, kVecLengthOffset, ir.getInt32(0));
   SetVecWord(ir, vec, kVecCapacityOffset, ir.getInt32(0));
@@ -168,6 +170,36 @@ llvm::Value* CountZeros(Builder& ir, llvm::Intrinsic::ID id,
   return AsInt(ir, ir.CreateBinaryIntrinsic(id, number, ir.getFalse()));
 }
 
+// Lanes -----------------------------------------------------------------------
+
+constexpr unsigned kLaneCount = 16;
+
+llvm::Type* LanesType(Builder& ir) {
+  return llvm::FixedVectorType::get(ir.getInt8Ty(), kLaneCount);
+}
+
+bool HasLanes(Builder& ir) {
+  return ir.unit()
+      .machine.getTargetTransformInfo(*ir.GetInsertBlock()->getParent())
+      .isTypeLegal(LanesType(ir));
+}
+
+llvm::Value* AsLanes(Builder& ir, llvm::Value* number) {
+  return ir.CreateBitCast(number, LanesType(ir));
+}
+
+llvm::Value* CompareLanes(Builder& ir, llvm::CmpInst::Predicate predicate,
+                          llvm::Value* left, llvm::Value* right) {
+  llvm::Value* holds =
+      ir.CreateICmp(predicate, AsLanes(ir, left), AsLanes(ir, right));
+  return ir.CreateBitCast(ir.CreateSExt(holds, LanesType(ir)), left->getType());
+}
+
+llvm::Value* LanesMask(Builder& ir, llvm::Value* number) {
+  return AsInt(ir, ir.CreateBitCast(ir.CreateIsNeg(AsLanes(ir, number)),
+                                    ir.getIntNTy(kLaneCount)));
+}
+
 // The target ------------------------------------------------------------------
 
 llvm::Value* CallLibrary(Builder& ir, llvm::StringRef symbol,
@@ -212,7 +244,7 @@ llvm::Value* Errno(Builder& ir) {
 }  // namespace
 
 Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
-                   const mir::Type* result, Span span) {
+                   const mir::Type* result, Placement placement, Span span) {
   Unit& unit = ir.unit();
   auto word = [&](size_t index) { return args[index].word(); };
   switch (builtin) {
@@ -239,7 +271,7 @@ Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
       return {StringClaim(ir, args[0].value, word(1))};
 
     case Builtin::kVecNew:
-      return VecNew(ir, *result);
+      return VecNew(ir, *result, placement);
     case Builtin::kVecLength:
       return {ir.VecCount(args[0].type, word(0), kVecLengthOffset)};
     case Builtin::kVecCapacity:
@@ -332,6 +364,18 @@ Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
       return {CountZeros(ir, llvm::Intrinsic::cttz, word(0))};
     case Builtin::kSquareRoot:
       return {ir.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, word(0))};
+
+    case Builtin::kHasLanes:
+      return {ir.getInt1(HasLanes(ir))};
+    case Builtin::kLanesOf:
+      return {ir.CreateBitCast(ir.CreateVectorSplat(kLaneCount, word(0)),
+                               ir.getInt128Ty())};
+    case Builtin::kLanesEqual:
+      return {CompareLanes(ir, llvm::CmpInst::ICMP_EQ, word(0), word(1))};
+    case Builtin::kLanesLess:
+      return {CompareLanes(ir, llvm::CmpInst::ICMP_ULT, word(0), word(1))};
+    case Builtin::kLanesMask:
+      return {LanesMask(ir, word(0))};
 
     case Builtin::kAssume:
       ir.CreateAssumption(word(0));

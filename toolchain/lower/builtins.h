@@ -3,6 +3,7 @@
 #pragma once
 
 #include "toolchain/lower/builder.h"
+#include "toolchain/lower/objects.h"
 
 namespace refract::lower {
 
@@ -10,6 +11,6 @@ namespace refract::lower {
 /// comes back as the address of the original.
 Value LowerBuiltin(Builder& ir, check::Builtin builtin,
                    llvm::ArrayRef<Operand> args, const mir::Type* result,
-                   Span span);
+                   Placement placement, Span span);
 
 }  // namespace refract::lower

@@ -43,10 +43,17 @@ Value ReceiveResult(Builder& ir, Convention convention, llvm::Value* call,
 }  // namespace
 
 Value CallFunction(Builder& ir, const mir::Function& callee,
-                   llvm::ArrayRef<Operand> args, const Place& slot) {
+                   llvm::ArrayRef<Operand> args, const Place& slot,
+                   Placement placement) {
   Unit& unit = ir.unit();
   Convention convention = ConventionOf(callee);
   Arguments carriers = PassArguments(ir, convention, args, callee.result, slot);
+  if (callee.fills_result) {
+    Value made = NewObject(ir, *callee.result, placement);
+    carriers.insert(carriers.begin(), made.front());
+    ir.CreateCall(unit.functions.at(&callee), carriers);
+    return made;
+  }
   llvm::Value* call = callee.linkage == mir::Linkage::kForeign
                           ? CallForeign(unit, ir, callee.symbol,
                                         SignatureOf(unit, callee), carriers)
@@ -85,7 +92,8 @@ llvm::SmallVector<Value> ReceiveParams(Builder& ir,
   Unit& unit = ir.unit();
   Convention convention = ConventionOf(source);
   llvm::Function* function = unit.functions.at(&source);
-  unsigned next = ReturnsInMemory(unit, source.result) ? 1 : 0;
+  unsigned next =
+      source.fills_result || ReturnsInMemory(unit, source.result) ? 1 : 0;
   llvm::SmallVector<Value> params;
   for (const mir::Param& param : source.params) {
     Value carriers(CarriersOf(unit, convention, *param.type).size());
@@ -100,6 +108,12 @@ llvm::SmallVector<Value> ReceiveParams(Builder& ir,
 void Return(Builder& ir, const mir::Function& source, const Value& value) {
   Unit& unit = ir.unit();
   if (value.empty()) {
+    ir.CreateRetVoid();
+    return;
+  }
+  if (source.fills_result) {
+    CopyObject(ir, *source.result, unit.functions.at(&source)->getArg(0),
+               value.front());
     ir.CreateRetVoid();
     return;
   }

@@ -5,12 +5,14 @@
 #include <cstddef>
 
 #include "toolchain/lower/builder.h"
+#include "toolchain/lower/objects.h"
 
 namespace refract::lower {
 
 /// A result that stays in memory is written to `slot`.
 Value CallFunction(Builder& ir, const mir::Function& callee,
-                   llvm::ArrayRef<Operand> args, const Place& slot);
+                   llvm::ArrayRef<Operand> args, const Place& slot,
+                   Placement placement);
 
 /// Calls method `index` of the `dyn` that is the first of `args`. `result` is
 /// null if the method has none.

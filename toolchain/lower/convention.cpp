@@ -239,6 +239,15 @@ Signature SignatureOf(Unit& unit, Convention convention,
 }
 
 Signature SignatureOf(Unit& unit, const mir::Function& function) {
+  if (function.fills_result) {
+    std::vector<mir::Param> params = {{.type = &unit.address_type}};
+    llvm::append_range(params, function.params);
+    Signature signature = SignatureOf(unit, Convention::kPrismio, params,
+                                      nullptr, /*is_c_variadic=*/false);
+    signature.attributes = signature.attributes.addParamAttribute(
+        unit.module.getContext(), 0, Attribute::NoAlias);
+    return signature;
+  }
   return SignatureOf(unit, ConventionOf(function), function.params,
                      function.result, function.is_c_variadic);
 }

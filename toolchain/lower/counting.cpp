@@ -68,6 +68,27 @@ void CountUp(Builder& ir, llvm::Value* block) {
   });
 }
 
+/// Whether the enum in `block` is one of the variants next to `variant` that
+/// are as large as it is. Only a run of them takes a single comparison.
+llvm::Value* HasSizeOf(Builder& ir, const mir::Type& type, llvm::Value* block,
+                       size_t variant) {
+  const std::vector<Record>& records = ir.unit().layouts.Variants(type);
+  auto continues = [&](size_t low, size_t high) {
+    return records[low].BlockSize() == records[high].BlockSize() &&
+           type.variants[low].number + 1 == type.variants[high].number;
+  };
+  size_t first = variant;
+  size_t last = variant;
+  while (first > 0 && continues(first - 1, first)) --first;
+  while (last + 1 < records.size() && continues(last, last + 1)) ++last;
+
+  llvm::Value* start = ir.Offset(block, records.front().OffsetInBlock());
+  llvm::Value* tag = ir.Load(*type.element, ir.TagOf(type, start))[0];
+  const llvm::APInt& lowest = type.variants[first].number;
+  return ir.CreateICmpULE(ir.CreateSub(tag, ir.getInt(lowest)),
+                          ir.getInt(type.variants[last].number - lowest));
+}
+
 }  // namespace
 
 void Counting::Retain(Builder& ir, const mir::Type& type, const Value& value) {
@@ -109,6 +130,36 @@ void Counting::Release(Builder& ir, const mir::Type& type, const Value& value) {
   }
 }
 
+llvm::Value* Counting::Recycle(Builder& ir, const mir::Type& type,
+                               llvm::Value* block, size_t variant) {
+  const mir::Type& held = Unwrapped(type);
+  Place kept = ir.Temporary(unit_.address_type);
+  ir.StoreWord(ir.Null(), kept);
+  auto destroy = [&] {
+    ir.CreateCall(Emptier(held), block);
+    ir.StoreWord(block, kept);
+  };
+  auto destroy_variant = [&] {
+    llvm::Value* fits = HasSizeOf(ir, held, block, variant);
+    ir.If(fits, destroy);
+    ir.If(ir.CreateNot(fits), [&] {
+      ir.CreateCall(Destroy(held), {block, ir.getInt32(kRefractDestroyBudget)});
+    });
+  };
+  ir.If(ir.CreateIsNotNull(block), [&] {
+    if (held.kind == TypeKind::kBoxedEnum) {
+      CountDown(ir, block, destroy_variant);
+    } else {
+      CountDown(ir, block, destroy);
+    }
+  });
+  return ir.LoadWord(ir.getPtrTy(), kept);
+}
+
+void Counting::Empty(Builder& ir, const mir::Type& type, const Value& value) {
+  ir.CreateCall(Emptier(type), BlockOf(type, value));
+}
+
 void Counting::ReleaseElements(Builder& ir, const mir::Type& container,
                                llvm::Value* data, llvm::Value* start,
                                llvm::Value* end) {
@@ -129,6 +180,9 @@ void Counting::Keep(Builder& ir, const mir::Type& type, llvm::Value* block) {
 
 llvm::Value* Counting::ShapeFor(Builder& ir, const mir::Type& type,
                                 uint64_t size) {
+  if (type.kind == TypeKind::kVec || type.kind == TypeKind::kBoxedEnum) {
+    return ir.getInt32(0);
+  }
   bool is_view = type.kind == TypeKind::kView;
   if (is_view ? !type.element->is_counted
               : llvm::none_of(type.fields, HoldsReference)) {
@@ -311,22 +365,7 @@ llvm::Function* Counting::Destroy(const mir::Type& type) {
   llvm::BasicBlock* body = ir.NewBlock();
   ir.SetInsertPoint(body);
   open_.push_back({&type, ir.CreateNSWSub(budget, ir.getInt32(1))});
-  switch (type.kind) {
-    case TypeKind::kObject:
-      DestroyObject(ir, type, block);
-      break;
-    case TypeKind::kBoxedEnum:
-      DestroyEnum(ir, type, block);
-      break;
-    case TypeKind::kVec:
-      DestroyVec(ir, type, block);
-      break;
-    case TypeKind::kView:
-      DestroyArray(ir, type, block);
-      break;
-    default:
-      llvm_unreachable("the type has no block of its own");
-  }
+  Dismantle(ir, type, block, Remains::kFreed);
   open_.pop_back();
 
   ir.SetInsertPoint(&destroy->getEntryBlock());
@@ -341,17 +380,53 @@ llvm::Function* Counting::Destroy(const mir::Type& type) {
   return destroy;
 }
 
+llvm::Function* Counting::Emptier(const mir::Type& type) {
+  llvm::Function*& emptier = emptiers_[&type];
+  if (emptier == nullptr) {
+    emptier =
+        NewHelper("empty." + type.unique_name,
+                  llvm::PointerType::getUnqual(unit_.module.getContext()));
+    // An enum's grows with its variants.
+    if (type.kind == TypeKind::kBoxedEnum) {
+      emptier->removeFnAttr(llvm::Attribute::AlwaysInline);
+    }
+    Builder ir(unit_, emptier);
+    Dismantle(ir, type, emptier->getArg(0), Remains::kKept);
+  }
+  return emptier;
+}
+
+void Counting::Dismantle(Builder& ir, const mir::Type& type, llvm::Value* block,
+                         Remains remains) {
+  switch (type.kind) {
+    case TypeKind::kObject:
+      DestroyObject(ir, type, block, remains);
+      break;
+    case TypeKind::kBoxedEnum:
+      DestroyEnum(ir, type, block, remains);
+      break;
+    case TypeKind::kVec:
+      DestroyVec(ir, type, block, remains);
+      break;
+    case TypeKind::kView:
+      DestroyArray(ir, type, block, remains);
+      break;
+    default:
+      llvm_unreachable("the type has no block of its own");
+  }
+}
+
 void Counting::DestroyObject(Builder& ir, const mir::Type& type,
-                             llvm::Value* block) {
+                             llvm::Value* block, Remains remains) {
   const Record& record = unit_.layouts.Fields(type);
   llvm::Value* fields = ir.Offset(block, record.OffsetInBlock());
-  DestroyRecord(ir, block, record, type.fields, [&](size_t index) {
+  DestroyRecord(ir, block, remains, record, type.fields, [&](size_t index) {
     return ir.Load(*type.fields[index].type, ir.FieldOf(type, fields, index));
   });
 }
 
 void Counting::DestroyEnum(Builder& ir, const mir::Type& type,
-                           llvm::Value* block) {
+                           llvm::Value* block, Remains remains) {
   const std::vector<Record>& records = unit_.layouts.Variants(type);
   llvm::Value* start = ir.Offset(block, records.front().OffsetInBlock());
   llvm::BasicBlock* immortal = ir.NewBlock();
@@ -365,10 +440,11 @@ void Counting::DestroyEnum(Builder& ir, const mir::Type& type,
     ir.SetInsertPoint(ir.NewBlock());
     choice->addCase(ir.getInt(type.variants[variant].number),
                     ir.GetInsertBlock());
-    DestroyRecord(ir, block, records[variant], fields, [&](size_t index) {
-      return ir.Load(*fields[index].type,
-                     ir.PayloadOf(type, start, variant, index));
-    });
+    DestroyRecord(ir, block, remains, records[variant], fields,
+                  [&](size_t index) {
+                    return ir.Load(*fields[index].type,
+                                   ir.PayloadOf(type, start, variant, index));
+                  });
   }
   ir.SetInsertPoint(immortal);
   ir.CreateUnreachable();
@@ -377,7 +453,7 @@ void Counting::DestroyEnum(Builder& ir, const mir::Type& type,
 // The order is the reverse of that in which a structure is usually built, so
 // the free lists hand the same memory out in the same order again. It also
 // makes the last release a tail call.
-void Counting::DestroyRecord(Builder& ir, llvm::Value* block,
+void Counting::DestroyRecord(Builder& ir, llvm::Value* block, Remains remains,
                              const Record& record,
                              llvm::ArrayRef<mir::Field> fields,
                              llvm::function_ref<Value(size_t)> load) {
@@ -387,7 +463,7 @@ void Counting::DestroyRecord(Builder& ir, llvm::Value* block,
       held.emplace_back(field.type, load(index));
     }
   }
-  ir.Free(block, record.BlockSize());
+  if (remains == Remains::kFreed) ir.Free(block, record.BlockSize());
   for (const auto& [type, value] : llvm::reverse(held)) {
     Release(ir, *type, value);
   }
@@ -395,10 +471,10 @@ void Counting::DestroyRecord(Builder& ir, llvm::Value* block,
 }
 
 void Counting::DestroyVec(Builder& ir, const mir::Type& type,
-                          llvm::Value* block) {
+                          llvm::Value* block, Remains remains) {
   llvm::Value* data = ir.VecData(type, block);
   llvm::Value* length = ir.VecCount(type, block, kVecLengthOffset);
-  ir.Free(block, kVecSize);
+  if (remains == Remains::kFreed) ir.Free(block, kVecSize);
   ir.If(ir.CreateIsNotNull(data), [&] {
     ReleaseElements(ir, type, data, ir.getInt32(0), length);
     ReleaseBuffer(ir, ir.BufferOf(data));
@@ -407,13 +483,15 @@ void Counting::DestroyVec(Builder& ir, const mir::Type& type,
 }
 
 void Counting::DestroyArray(Builder& ir, const mir::Type& type,
-                            llvm::Value* block) {
+                            llvm::Value* block, Remains remains) {
   auto word = [&](uint64_t offset) {
     return ir.LoadWord(ir.getInt32Ty(), ir.FixedWord(block, offset));
   };
   llvm::Value* data = ir.Offset(block, kRefractBufferPrefix);
   ReleaseElements(ir, type, data, ir.getInt32(0), word(kArrayLengthOffset));
-  ir.Call(Runtime::kFree, {block, word(kArraySizeClassOffset)});
+  if (remains == Remains::kFreed) {
+    ir.Call(Runtime::kFree, {block, word(kArraySizeClassOffset)});
+  }
   ir.CreateRetVoid();
 }
 

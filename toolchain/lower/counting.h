@@ -30,6 +30,11 @@ class Counting {
   void Retain(Builder& ir, const mir::Type& type, const Value& value);
   void Release(Builder& ir, const mir::Type& type, const Value& value);
 
+  /// As the instructions of these names.
+  llvm::Value* Recycle(Builder& ir, const mir::Type& type, llvm::Value* block,
+                       size_t variant);
+  void Empty(Builder& ir, const mir::Type& type, const Value& value);
+
   /// Keeps the block of a struct or a view for as long as the program runs.
   void Keep(Builder& ir, const mir::Type& type, llvm::Value* block);
 
@@ -37,8 +42,7 @@ class Counting {
   void ReleaseElements(Builder& ir, const mir::Type& container,
                        llvm::Value* data, llvm::Value* start, llvm::Value* end);
 
-  /// The shape word of a new block of `size` bytes for an object, a flat struct
-  /// or a view.
+  /// The shape word of a new block of `size` bytes.
   llvm::Value* ShapeFor(Builder& ir, const mir::Type& type, uint64_t size);
 
  private:
@@ -63,14 +67,26 @@ class Counting {
                  llvm::function_ref<void()> destroy);
   void ReleaseBuffer(Builder& ir, llvm::Value* buffer);
 
+  /// What becomes of a dead object's own block.
+  enum class Remains : uint8_t { kFreed, kKept };
+
   llvm::Function* Destroy(const mir::Type& type);
-  void DestroyObject(Builder& ir, const mir::Type& type, llvm::Value* block);
-  void DestroyEnum(Builder& ir, const mir::Type& type, llvm::Value* block);
-  void DestroyVec(Builder& ir, const mir::Type& type, llvm::Value* block);
-  void DestroyArray(Builder& ir, const mir::Type& type, llvm::Value* block);
+  /// The same as `Destroy`, but it frees no block and takes no budget.
+  llvm::Function* Emptier(const mir::Type& type);
+  /// Chooses among the next four, each of which ends the function.
+  void Dismantle(Builder& ir, const mir::Type& type, llvm::Value* block,
+                 Remains remains);
+  void DestroyObject(Builder& ir, const mir::Type& type, llvm::Value* block,
+                     Remains remains);
+  void DestroyEnum(Builder& ir, const mir::Type& type, llvm::Value* block,
+                   Remains remains);
+  void DestroyVec(Builder& ir, const mir::Type& type, llvm::Value* block,
+                  Remains remains);
+  void DestroyArray(Builder& ir, const mir::Type& type, llvm::Value* block,
+                    Remains remains);
   /// Frees a block and then releases its fields, which `load` reads.
-  void DestroyRecord(Builder& ir, llvm::Value* block, const Record& record,
-                     llvm::ArrayRef<mir::Field> fields,
+  void DestroyRecord(Builder& ir, llvm::Value* block, Remains remains,
+                     const Record& record, llvm::ArrayRef<mir::Field> fields,
                      llvm::function_ref<Value(size_t)> load);
 
   Unit& unit_;
@@ -80,6 +96,7 @@ class Counting {
   llvm::Function* release_shaped_ = nullptr;
   llvm::DenseMap<const mir::Type*, llvm::Function*> releases_;
   llvm::DenseMap<const mir::Type*, llvm::Function*> destroys_;
+  llvm::DenseMap<const mir::Type*, llvm::Function*> emptiers_;
   llvm::DenseMap<const mir::Type*, llvm::Constant*> destroy_addresses_;
   std::unordered_map<const mir::Type*, mir::Type> slice_vecs_;
 

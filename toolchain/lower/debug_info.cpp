@@ -25,7 +25,10 @@ DebugInfo::DebugInfo(Unit& unit, const mir::Module& source)
       /*SplitDebugInlining=*/false, /*DebugInfoForProfiling=*/false,
       llvm::DICompileUnit::DebugNameTableKind::None);
   for (const mir::Global& global : source.globals) {
-    if (global.value != nullptr && global.span.IsValid()) {
+    bool is_here = global.value != nullptr &&
+                   !llvm::cast<llvm::GlobalValue>(unit.globals.at(&global))
+                        ->isDeclaration();
+    if (is_here && global.span.IsValid()) {
       Describe(global);
     }
   }

@@ -26,6 +26,15 @@ namespace {
 using mir::LocalId;
 using mir::Op;
 
+/// `ReorderSums` takes this flag as its permission too.
+llvm::Value* Relax(llvm::Value* result, const mir::Instr& instr) {
+  auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(result);
+  if (instr.is_relaxed && operation != nullptr) {
+    operation->setHasAllowContract(true);
+  }
+  return result;
+}
+
 class BodyLowering {
  public:
   BodyLowering(Unit& unit, const mir::Function& source, DebugInfo* debug_info)
@@ -56,6 +65,7 @@ class BodyLowering {
   Value Evaluate(const mir::Instr& instr, llvm::ArrayRef<Operand> args,
                  const mir::Type* type, const Place& slot);
   Value Constant(const mir::Constant& constant, const Place& slot);
+  Value Relocate(LocalId owner, const Operand& object);
   Place PlaceOf(const mir::Global& global);
   void LowerExit(const mir::Exit& exit);
 
@@ -65,6 +75,8 @@ class BodyLowering {
   std::optional<DebugFunction> debug_;
   std::vector<Value> values_;
   std::vector<Place> slots_;
+  /// The object in the frame that belongs to each local which is moved to.
+  llvm::DenseMap<LocalId, Value> homes_;
   std::vector<llvm::BasicBlock*> blocks_;
 };
 
@@ -134,6 +146,7 @@ void BodyLowering::MoveTo(mir::ScopeId scope, Span span) {
 
 void BodyLowering::LowerInstr(const mir::Instr& instr) {
   MoveTo(instr.scope, instr.span);
+  ir_.origin = &instr;
   llvm::SmallVector<Operand, 4> args;
   for (LocalId operand : instr.operands) {
     args.push_back(Read(operand));
@@ -149,6 +162,10 @@ void BodyLowering::LowerInstr(const mir::Instr& instr) {
 Value BodyLowering::Evaluate(const mir::Instr& instr,
                              llvm::ArrayRef<Operand> args,
                              const mir::Type* type, const Place& slot) {
+  Placement placement = {instr.storage};
+  if (instr.storage == mir::Storage::kRecycled) {
+    placement.recycled = args.consume_back().word();
+  }
   switch (instr.op) {
     case Op::kConstant:
       return Constant(*instr.constant, slot);
@@ -166,7 +183,7 @@ Value BodyLowering::Evaluate(const mir::Instr& instr,
     case Op::kShiftLeft:
     case Op::kShiftRight:
     case Op::kExactAdd:
-      return {Arithmetic(ir_, instr.op, args[0], args[1])};
+      return {Relax(Arithmetic(ir_, instr.op, args[0], args[1]), instr)};
     case Op::kCheckedAdd:
     case Op::kCheckedSubtract:
     case Op::kCheckedMultiply:
@@ -200,7 +217,7 @@ Value BodyLowering::Evaluate(const mir::Instr& instr,
       return Unwrap(ir_, args[0]);
 
     case Op::kMakeStruct:
-      return MakeStruct(ir_, *type, args);
+      return MakeStruct(ir_, *type, args, placement);
     case Op::kGetField:
       return GetField(ir_, args[0], instr.index);
     case Op::kSetField:
@@ -210,14 +227,14 @@ Value BodyLowering::Evaluate(const mir::Instr& instr,
       return FieldView(ir_, args[0], instr.index);
 
     case Op::kMakeVariant:
-      return MakeVariant(ir_, *type, instr.index, args, slot);
+      return MakeVariant(ir_, *type, instr.index, args, slot, placement);
     case Op::kGetTag:
       return {GetTag(ir_, args[0])};
     case Op::kGetPayload:
       return GetPayload(ir_, args[0], instr.index, instr.field);
 
     case Op::kMakeArray:
-      return MakeArray(ir_, *type, args, slot);
+      return MakeArray(ir_, *type, args, slot, placement);
     case Op::kLocalView:
       return ViewOf(ir_, args[0].type, args[0].word(), ir_.Null());
     case Op::kGetElement:
@@ -244,9 +261,10 @@ Value BodyLowering::Evaluate(const mir::Instr& instr,
     case Op::kAssembly:
       return LowerAssembly(ir_, *instr.assembly, args, type, instr.span);
     case Op::kCall:
-      return CallFunction(ir_, *instr.callee, args, slot);
+      return CallFunction(ir_, *instr.callee, args, slot, placement);
     case Op::kBuiltin:
-      return LowerBuiltin(ir_, instr.builtin, args, type, instr.span);
+      return LowerBuiltin(ir_, instr.builtin, args, type, placement,
+                          instr.span);
     case Op::kMakeDyn: {
       Place copy = ir_.Temporary(args[0].type);
       ir_.Store(args[0].type, args[0].value, copy);
@@ -262,6 +280,14 @@ Value BodyLowering::Evaluate(const mir::Instr& instr,
       return {};
     case Op::kRelease:
       unit_.counting.Release(ir_, args[0].type, args[0].value);
+      return {};
+    case Op::kRecycle:
+      return {unit_.counting.Recycle(ir_, args[0].type, args[0].word(),
+                                     instr.index)};
+    case Op::kRelocate:
+      return Relocate(instr.result, args[0]);
+    case Op::kEmpty:
+      unit_.counting.Empty(ir_, args[0].type, args[0].value);
       return {};
 
     case Op::kKeepAlive:
@@ -282,6 +308,13 @@ Value BodyLowering::Constant(const mir::Constant& constant, const Place& slot) {
     return {slot.address};
   }
   return unit_.data.ValueOf(constant);
+}
+
+Value BodyLowering::Relocate(LocalId owner, const Operand& object) {
+  Value& home = homes_[owner];
+  if (home.empty()) home = NewObject(ir_, object.type, {mir::Storage::kFrame});
+  CopyObject(ir_, object.type, home.front(), object.word());
+  return home;
 }
 
 Place BodyLowering::PlaceOf(const mir::Global& global) {

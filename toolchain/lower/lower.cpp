@@ -6,6 +6,7 @@
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/raw_ostream.h"
+#include "toolchain/lower/allocation_trace.h"
 #include "toolchain/lower/c_library.h"
 #include "toolchain/lower/heap_passes.h"
 #include "toolchain/lower/library_bitcode.h"
@@ -25,16 +26,14 @@ class Job {
     context_.setDiscardValueNames(options_.output == OutputKind::kObject);
   }
 
-  llvm::Error Lower(const mir::Module& source, const SourceManager& sources,
-                    LibraryBitcode libraries) {
+  llvm::Error Lower(const mir::Module& source, const mir::Part& part,
+                    const SourceManager& sources, LibraryBitcode libraries) {
     if (auto error = NewMachine(target_, options_).moveInto(machine_)) {
       return error;
     }
     module_ = NewModule(context_, *machine_);
-    if (auto error =
-            LowerModule(source, sources, target_, options_, *module_)) {
-      return error;
-    }
+    Unit unit{sources, target_, options_, *machine_, *module_};
+    if (auto error = LowerPart(unit, source, part)) return error;
     assert(!llvm::verifyModule(*module_, &llvm::errs()));
     if (options_.level == OptLevel::kO0) return llvm::Error::success();
     for (llvm::StringRef bitcode : libraries) {
@@ -78,18 +77,23 @@ class Job {
 }  // namespace
 
 llvm::Expected<CompiledProgram> CompileProgram(const mir::Module& module,
+                                               const mir::Part& part,
                                                const SourceManager& sources,
                                                const targets::Target& target,
                                                LibraryBitcode libraries,
                                                const Options& options) {
   CompiledProgram compiled;
   Job job(target, options);
-  if (auto error = job.Lower(module, sources, libraries)) {
+  if (auto error = job.Lower(module, part, sources, libraries)) {
     return error;
   }
   compiled.times.lower = job.Lap();
 
   job.Optimize();
+  if (options.trace != nullptr) {
+    options.trace->Collect(job.module());
+    return compiled;
+  }
   if (options.level != OptLevel::kO0 && !options.verify && !options.threads &&
       !target.is_freestanding) {
     InlineFreeLists(job.module());
@@ -116,7 +120,8 @@ llvm::Expected<CompiledLibrary> CompileLibrary(const mir::Module& module,
                                                OptLevel level, bool threads) {
   CompiledLibrary compiled;
   Job job(target, {.level = level, .threads = threads});
-  if (auto error = job.Lower(module, sources, libraries)) {
+  if (auto error =
+          job.Lower(module, mir::WholeOf(module), sources, libraries)) {
     return error;
   }
   compiled.times.lower = job.Lap();

@@ -22,6 +22,7 @@
 #include "targets/target.h"
 #include "toolchain/base/source.h"
 #include "toolchain/mir/mir.h"
+#include "toolchain/mir/partition.h"
 
 namespace refract::lower {
 
@@ -41,6 +42,8 @@ struct CLibrary {
   llvm::MemoryBufferRef runtime;
 };
 
+class AllocationTrace;
+
 struct Options {
   OptLevel level = OptLevel::kO3;
   OutputKind output = OutputKind::kObject;
@@ -56,6 +59,8 @@ struct Options {
   std::string cpu;
   /// Null for a program.
   const CLibrary* c_library = nullptr;
+  /// If not null, it learns which allocations remain, and no code is made.
+  AllocationTrace* trace = nullptr;
 };
 
 /// A fault of the program that only the back end can find.
@@ -88,6 +93,12 @@ struct Times {
   std::chrono::nanoseconds optimize{0};
   /// From LLVM IR to the output's bytes.
   std::chrono::nanoseconds emit{0};
+
+  void operator+=(const Times& more) {
+    lower += more.lower;
+    optimize += more.optimize;
+    emit += more.emit;
+  }
 };
 
 struct CompiledProgram {
@@ -100,6 +111,7 @@ struct CompiledProgram {
 /// those that it uses. It only serves inlining, and is not read at `kO0`.
 using LibraryBitcode = llvm::ArrayRef<std::string>;
 llvm::Expected<CompiledProgram> CompileProgram(const mir::Module& module,
+                                               const mir::Part& part,
                                                const SourceManager& sources,
                                                const targets::Target& target,
                                                LibraryBitcode libraries,

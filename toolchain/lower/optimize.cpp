@@ -6,13 +6,18 @@
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
-#include "llvm/Transforms/Scalar/InductiveRangeCheckElimination.h"
+#include "llvm/Transforms/Scalar/IndVarSimplify.h"
 #include "llvm/Transforms/Scalar/LICM.h"
+#include "llvm/Transforms/Scalar/LoopIdiomRecognize.h"
 #include "llvm/Transforms/Scalar/LoopRotation.h"
 #include "llvm/Transforms/Scalar/SROA.h"
-#include "llvm/Transforms/Scalar/SimpleLoopUnswitch.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/LCSSA.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "toolchain/lower/heap_passes.h"
+#include "toolchain/lower/index_checks.h"
+#include "toolchain/lower/reorder_sums.h"
+#include "toolchain/lower/split_results.h"
 #include "toolchain/lower/unbox_pass.h"
 
 namespace refract::lower {
@@ -49,35 +54,38 @@ llvm::PipelineTuningOptions TuningFor(OptimizationLevel level) {
   return tuning;
 }
 
-/// Splits a loop over indices so that its main part has no index checks and can
-/// be vectorised. LLVM's pipeline leaves that pass out, and offers no place for
-/// it between the hoisting that it needs and the rewriting of loop counters
-/// that defeats it. So this runs first, and does its own hoisting.
-llvm::FunctionPassManager IndexCheckPasses() {
+/// A loop that has lost its checks has one exit, so the loop passes can now do
+/// what they could not before.
+llvm::FunctionPassManager AfterIndexChecks() {
   llvm::FunctionPassManager passes;
-  passes.addPass(llvm::SROAPass(llvm::SROAOptions::ModifyCFG));
-  passes.addPass(llvm::EarlyCSEPass(/*UseMemorySSA=*/true));
-  passes.addPass(llvm::InstCombinePass());
   passes.addPass(llvm::SimplifyCFGPass());
+  passes.addPass(llvm::EarlyCSEPass(/*UseMemorySSA=*/true));
   llvm::LoopPassManager hoisting;
-  hoisting.addPass(llvm::LICMPass(llvm::LICMOptions()));
   hoisting.addPass(llvm::LoopRotatePass());
-  hoisting.addPass(llvm::LICMPass(llvm::LICMOptions()));
-  hoisting.addPass(llvm::SimpleLoopUnswitchPass(/*NonTrivial=*/true));
   hoisting.addPass(llvm::LICMPass(llvm::LICMOptions()));
   passes.addPass(llvm::createFunctionToLoopPassAdaptor(std::move(hoisting),
                                                        /*UseMemorySSA=*/true));
-  passes.addPass(llvm::IRCEPass());
+  llvm::LoopPassManager counting;
+  counting.addPass(llvm::IndVarSimplifyPass());
+  counting.addPass(llvm::LoopIdiomRecognizePass());
+  passes.addPass(llvm::createFunctionToLoopPassAdaptor(std::move(counting)));
+  passes.addPass(llvm::InstCombinePass());
   return passes;
 }
 
 void AddOwnPasses(llvm::PassBuilder& builder) {
   builder.registerCGSCCOptimizerLateEPCallback(
       [](llvm::CGSCCPassManager& passes, OptimizationLevel level) {
-        if (level == OptimizationLevel::O3) {
-          passes.addPass(
-              llvm::createCGSCCToFunctionPassAdaptor(IndexCheckPasses()));
-        }
+        if (level == OptimizationLevel::O0) return;
+        passes.addPass(llvm::createCGSCCToFunctionPassAdaptor(SplitResults()));
+      });
+  builder.registerVectorizerStartEPCallback(
+      [](llvm::FunctionPassManager& passes, OptimizationLevel level) {
+        if (level.getSpeedupLevel() < 2) return;
+        passes.addPass(llvm::LoopSimplifyPass());
+        passes.addPass(llvm::LCSSAPass());
+        passes.addPass(HoistIndexChecks{.cleanup = AfterIndexChecks()});
+        passes.addPass(ReorderSums());
       });
   builder.registerPeepholeEPCallback(
       [](llvm::FunctionPassManager& passes, OptimizationLevel) {

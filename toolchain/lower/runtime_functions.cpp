@@ -150,6 +150,10 @@ void AddAttributes(llvm::Function& function, Nature nature) {
     case Nature::kStops:
       function.setDoesNotReturn();
       function.addFnAttr(Attribute::Cold);
+      // No code of the caller runs after it, so what it writes cannot matter,
+      // and an index check does not make a function seem to write everywhere.
+      function.setMemoryEffects(llvm::MemoryEffects::readOnly() |
+                                llvm::MemoryEffects::inaccessibleMemOnly());
       break;
     case Nature::kComputes:
       CaptureNothing(function);
@@ -208,6 +212,7 @@ llvm::Constant* DeclareRuntimeData(llvm::Module& module,
 }
 
 bool IsRuntimeSymbol(llvm::StringRef symbol) {
+  if (!symbol.starts_with("refract_")) return false;
   for (int index = 0; index <= static_cast<int>(Runtime::kLast); ++index) {
     if (Describe(static_cast<Runtime>(index)).symbol == symbol) {
       return true;

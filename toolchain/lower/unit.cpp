@@ -79,6 +79,13 @@ void SetLinkage(GlobalValue& value, Linkage linkage) {
   value.setDSOLocal(linkage != Linkage::kForeign);
 }
 
+/// Lets the other parts of the program reach what is internal to it.
+void Share(GlobalValue& value, size_t number) {
+  value.setName(value.getName() + ".part." + llvm::Twine(number));
+  value.setLinkage(GlobalValue::ExternalLinkage);
+  value.setVisibility(GlobalValue::HiddenVisibility);
+}
+
 void ApplyPlacement(const ast::Placement& placement,
                     llvm::GlobalVariable& variable) {
   variable.setSection(placement.section);
@@ -192,14 +199,14 @@ void DeclareMethodTables(Unit& unit, const mir::Module& source) {
   }
 }
 
-void DeclareAll(Unit& unit, const mir::Module& source) {
-  llvm::SmallVector<GlobalValue*> exported;
-  for (const mir::Function& function : source.functions) {
-    if (function.linkage != Linkage::kForeign) {
-      unit.functions[&function] = DeclareFunction(unit, function);
-    }
-    if (function.linkage == Linkage::kExported) {
-      exported.push_back(unit.functions[&function]);
+void DeclareFunctions(Unit& unit, const mir::Module& source,
+                      const mir::Part& part) {
+  for (const mir::Function* function :
+       llvm::concat<const mir::Function* const>(part.defined, part.declared)) {
+    if (function->linkage == Linkage::kForeign) continue;
+    unit.functions[function] = DeclareFunction(unit, *function);
+    if (auto number = part.shared.find(function); number != part.shared.end()) {
+      Share(*unit.functions[function], number->second);
     }
   }
   for (const mir::Constant& constant : source.constants) {
@@ -209,15 +216,28 @@ void DeclareAll(Unit& unit, const mir::Module& source) {
           DeclareForeign(unit, function->symbol, SignatureOf(unit, *function));
     }
   }
+}
+
+void DeclareAll(Unit& unit, const mir::Module& source, const mir::Part& part) {
+  DeclareFunctions(unit, source, part);
+  llvm::SmallVector<GlobalValue*> exported;
+  for (const mir::Function* function : part.defined) {
+    if (function->linkage == Linkage::kExported) {
+      exported.push_back(unit.functions[function]);
+    }
+  }
   // Definitions go first, since a foreign global may name an exported one.
-  for (const mir::Global& global : source.globals) {
-    if (global.value != nullptr) {
+  for (auto [number, global] : llvm::enumerate(source.globals)) {
+    if (global.value == nullptr) continue;
+    if (part.is_first) {
       llvm::GlobalVariable* placed = DefineGlobal(unit, global);
       ApplyPlacement(global.placement, *placed);
-      if (global.linkage == Linkage::kExported) {
-        exported.push_back(placed);
-      }
+      if (global.linkage == Linkage::kExported) exported.push_back(placed);
+    } else {
+      unit.globals[&global] = NewVariable(unit, global, nullptr);
     }
+    auto& variable = llvm::cast<GlobalValue>(*unit.globals[&global]);
+    if (!part.is_only && variable.hasLocalLinkage()) Share(variable, number);
   }
   for (const mir::Global& global : source.globals) {
     if (global.value == nullptr) {
@@ -265,29 +285,25 @@ llvm::Function* Unit::DefineFunction(llvm::FunctionType* type,
   return function;
 }
 
-llvm::Error LowerModule(const mir::Module& source, const SourceManager& sources,
-                        const targets::Target& target, const Options& options,
-                        llvm::Module& module) {
-  Unit unit{sources, target, options, module};
+llvm::Error LowerPart(Unit& unit, const mir::Module& source,
+                      const mir::Part& part) {
   if (llvm::Error error = CheckDeclarations(unit, source)) {
     return error;
   }
-  if (target.is_freestanding) {
-    ExposeAllocator(module);
+  if (unit.target.is_freestanding) {
+    ExposeAllocator(unit.module);
   }
-  DeclareAll(unit, source);
+  DeclareAll(unit, source, part);
   for (llvm::StringRef text : source.top_level_assembly) {
-    module.appendModuleInlineAsm(text);
+    unit.module.appendModuleInlineAsm(text);
   }
 
   std::optional<DebugInfo> debug_info;
-  if (options.debug_info) {
+  if (unit.options.debug_info) {
     debug_info.emplace(unit, source);
   }
-  for (const mir::Function& function : source.functions) {
-    if (!function.blocks.empty()) {
-      LowerBody(unit, function, debug_info ? &*debug_info : nullptr);
-    }
+  for (const mir::Function* function : part.defined) {
+    LowerBody(unit, *function, debug_info ? &*debug_info : nullptr);
   }
   if (debug_info) {
     debug_info->Finish();

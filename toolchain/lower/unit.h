@@ -12,6 +12,10 @@
 #include "toolchain/lower/lower.h"
 #include "toolchain/lower/static_data.h"
 
+namespace llvm {
+class TargetMachine;
+}
+
 namespace refract::lower {
 
 struct Unit {
@@ -24,6 +28,7 @@ struct Unit {
   const SourceManager& sources;
   const targets::Target& target;
   const Options& options;
+  const llvm::TargetMachine& machine;
   llvm::Module& module;
 
   /// A foreign one is here only if a constant holds its address.
@@ -39,9 +44,8 @@ struct Unit {
   const mir::Type address_type{.kind = mir::TypeKind::kPointer};
 };
 
-/// Fills `module`, which is empty but for its triple and data layout.
-llvm::Error LowerModule(const mir::Module& source, const SourceManager& sources,
-                        const targets::Target& target, const Options& options,
-                        llvm::Module& module);
+/// Fills the unit's module, which is empty but for its triple and data layout.
+llvm::Error LowerPart(Unit& unit, const mir::Module& source,
+                      const mir::Part& part);
 
 }  // namespace refract::lower

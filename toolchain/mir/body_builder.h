@@ -149,6 +149,7 @@ class BodyBuilder {
   TypeTable& types_;
   Emitter emit_;
   bool checks_overflow_ = false;
+  bool relaxes_floats_ = false;
   bool is_initialiser_ = false;
   llvm::DenseMap<const check::Variable*, LocalId> locals_;
   llvm::DenseMap<const check::LoopExpr*, OpenLoop> loops_;

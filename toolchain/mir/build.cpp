@@ -1,6 +1,7 @@
 #include "toolchain/mir/build.h"
 
 #include <optional>
+#include <utility>
 
 #include "toolchain/check/tree.h"
 #include "toolchain/mir/body_builder.h"
@@ -9,6 +10,7 @@
 #include "toolchain/mir/inline_accessors.h"
 #include "toolchain/mir/module_builder.h"
 #include "toolchain/mir/place_counts.h"
+#include "toolchain/mir/place_objects.h"
 #include "toolchain/mir/verify.h"
 
 namespace refract::mir {
@@ -89,6 +91,26 @@ void CheckTheRest(const check::Program& program, const ModuleBuilder& built,
   }
 }
 
+void CountReferences(Module& module) {
+  Hazards hazards(module);
+  for (Function& function : module.functions) {
+    if (!function.blocks.empty()) PlaceCounts(function, hazards);
+    if (function.linkage != Linkage::kLibrary) continue;
+    if (auto changed = hazards.List(function)) {
+      function.drops = Drops::kListed;
+      function.changed = std::move(*changed);
+    }
+  }
+}
+
+void PlaceObjects(Module& module, const CallGraph& graph, const Type& address,
+                  std::vector<Site>* sites) {
+  Escapes escapes(module, graph);
+  PlaceInFrames(module, escapes);
+  for (Function& function : module.functions) RecycleBlocks(function, address);
+  if (sites != nullptr) *sites = FindSites(module, escapes);
+}
+
 void AssertValid([[maybe_unused]] const Module& module) {
 #ifndef NDEBUG
   for (const Function& function : module.functions) {
@@ -100,8 +122,8 @@ void AssertValid([[maybe_unused]] const Module& module) {
 }  // namespace
 
 std::unique_ptr<Module> Build(const check::Program& program,
-                              const Options& options,
-                              Diagnostics& diagnostics) {
+                              const Options& options, Diagnostics& diagnostics,
+                              std::vector<Site>* sites) {
   auto module = std::make_unique<Module>();
   ModuleBuilder builder(program, options, *module);
   FlowCheck flow_check(diagnostics);
@@ -125,13 +147,13 @@ std::unique_ptr<Module> Build(const check::Program& program,
   if (!program.entry) builder.DefineStartAndFinish();
   AssertValid(*module);
   // MIR cannot tell a debugger that code came from another function.
-  if (options.optimize && !options.debug_info) InlineAccessors(*module);
-  Hazards hazards(*module);
-  for (Function& function : module->functions) {
-    if (!function.blocks.empty()) PlaceCounts(function, hazards);
-    if (function.linkage == Linkage::kLibrary && hazards.Of(function) == 0) {
-      function.summary = Summary::kNone;
-    }
+  if (options.optimize && !options.debug_info) {
+    CallGraph graph(*module);
+    InlineAccessors(*module, graph);
+    CountReferences(*module);
+    PlaceObjects(*module, graph, *builder.types().Pointer(), sites);
+  } else {
+    CountReferences(*module);
   }
   AssertValid(*module);
   return module;

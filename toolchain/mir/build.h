@@ -3,17 +3,20 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/raw_ostream.h"
 #include "toolchain/base/diagnostics.h"
 #include "toolchain/check/check.h"
 #include "toolchain/mir/mir.h"
+#include "toolchain/mir/sites.h"
+#include "toolchain/mir/summaries.h"
 
 namespace refract::mir {
 
 struct Options {
   bool overflow_checks = false;
+  bool fast_float = false;
   /// Keep each variable alive to the end of its block, for a debugger.
   bool debug_info = false;
   /// Stop after the flow check. The result is then null.
@@ -22,15 +25,17 @@ struct Options {
   bool optimize = false;
   /// Make a C library, in which `main` is a function like any other.
   bool is_c_library = false;
-  /// The symbols of the prebuilt functions whose summary is `kNone`.
-  llvm::StringSet<> harmless;
+  /// Of the prebuilt functions.
+  Summaries summaries;
 };
 
 /// Builds the graphs, reports moved and unassigned variables, and places the
 /// counts. The result is null if `diagnostics` holds any error, an earlier one
 /// included. It refers to the syntax trees, but not to `program`.
+/// With `Options::optimize`, `sites` is filled unless it is null.
 std::unique_ptr<Module> Build(const check::Program& program,
-                              const Options& options, Diagnostics& diagnostics);
+                              const Options& options, Diagnostics& diagnostics,
+                              std::vector<Site>* sites = nullptr);
 
 void Dump(const Module& module, llvm::raw_ostream& out);
 

@@ -81,7 +81,9 @@ LocalId BodyBuilder::Binary(const check::OperationExpr& expr) {
              expr.binary == BinaryOp::kGreaterEqual) {
     std::swap(operands[0], operands[1]);
   }
-  return emit_.Value(TypeOf(&expr), op, operands);
+  Instr instr = MakeInstr(op, operands);
+  instr.is_relaxed = relaxes_floats_ && TypeOf(&expr)->kind == TypeKind::kFloat;
+  return emit_.Value(TypeOf(&expr), std::move(instr));
 }
 
 // The count becomes its nonnegative remainder by the shifted type's width.

@@ -21,9 +21,9 @@ bool IsLeaf(const check::Expr* expr) {
 
 void BodyBuilder::BuildFunction(const check::Instance& instance) {
   // A package behaves the same whether its code is prebuilt or not.
-  const check::Module& home = *instance.function->module;
-  checks_overflow_ =
-      module_.options().overflow_checks && !home.is_library && !home.origin;
+  bool is_own = !emit_.function().is_from_library;
+  checks_overflow_ = is_own && module_.options().overflow_checks;
+  relaxes_floats_ = is_own && module_.options().fast_float;
   for (auto [position, param] : llvm::enumerate(instance.params)) {
     BindParam(*param, position);
   }

@@ -119,6 +119,12 @@ llvm::StringRef NameOf(Op op) {
       return "retain";
     case Op::kRelease:
       return "release";
+    case Op::kRecycle:
+      return "recycle";
+    case Op::kRelocate:
+      return "relocate";
+    case Op::kEmpty:
+      return "empty";
     case Op::kKeepAlive:
       return "keep_alive";
     case Op::kMarkDeclared:
@@ -242,6 +248,7 @@ class FunctionPrinter {
     if (function_.result->kind != TypeKind::kVoid) {
       out_ << " -> " << function_.result->name;
     }
+    if (function_.fills_result) out_ << " in place";
     out_ << '\n';
     for (auto [id, block] : llvm::enumerate(function_.blocks)) {
       out_ << 'b' << id << ":\n";
@@ -265,6 +272,9 @@ class FunctionPrinter {
     out_ << NameOf(instr.op);
     PrintDetail(instr);
     for (LocalId operand : instr.operands) out_ << ' ' << LocalName(operand);
+    if (instr.storage == Storage::kFrame) out_ << " in frame";
+    if (instr.storage == Storage::kRecycled) out_ << " recycled";
+    if (instr.is_relaxed) out_ << " relaxed";
     out_ << '\n';
   }
 

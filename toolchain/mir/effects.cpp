@@ -1,5 +1,7 @@
 #include "toolchain/mir/effects.h"
 
+#include "llvm/Support/xxhash.h"
+
 namespace refract::mir {
 namespace {
 
@@ -36,6 +38,12 @@ bool DropsElements(const Function& function, const Instr& instr) {
     default:
       return false;
   }
+}
+
+// Two classes with one hash would only be taken for one, which is safe. The top
+// bit stays clear, since a `DenseMap` reserves the greatest keys.
+Location LocationNamed(llvm::StringRef name, uint32_t part) {
+  return (llvm::xxh3_64bits(name) >> 2) + part;
 }
 
 }  // namespace
@@ -99,15 +107,69 @@ bool Consumes(const Function& function, const Instr& instr, size_t position) {
   }
 }
 
+bool MakesObject(const Function& function, const Instr& instr) {
+  switch (instr.op) {
+    case Op::kMakeStruct:
+    case Op::kMakeVariant:
+    case Op::kMakeArray:
+      return !instr.operands.empty() &&
+             function.locals[instr.result].type->is_counted;
+    case Op::kBuiltin:
+      return instr.builtin == Builtin::kVecNew;
+    case Op::kCall:
+      return instr.callee->fills_result;
+    default:
+      return false;
+  }
+}
+
+bool SharesBlock(const Function& function, const Instr& instr) {
+  switch (instr.op) {
+    case Op::kGetField:
+      return BaseType(function, instr).fields[instr.index].embedded;
+    case Op::kFieldView:
+      return true;
+    case Op::kElementView:
+      return BaseType(function, instr).kind == TypeKind::kView;
+    case Op::kBuiltin:
+      return instr.builtin == Builtin::kSliceVec;
+    default:
+      return OriginOf(instr) == Origin::kSame;
+  }
+}
+
+bool Exposes(const Instr& instr) {
+  if (instr.op != Op::kBuiltin) {
+    return instr.op == Op::kMakeDyn || instr.op == Op::kCallDyn ||
+           instr.op == Op::kAccess || instr.op == Op::kAssembly;
+  }
+  switch (instr.builtin) {
+    case Builtin::kViewData:
+    case Builtin::kStructData:
+    case Builtin::kIsCounted:
+    case Builtin::kKeep:
+    case Builtin::kStore:
+    case Builtin::kBitCast:
+      return true;
+    default:
+      return false;
+  }
+}
+
+Location GlobalLocation(const Global& global) {
+  return LocationNamed(global.symbol, 0);
+}
+
 Location FieldLocation(const Type& type, uint32_t field) {
-  return {&type, field};
+  return LocationNamed(type.unique_name, field);
 }
 
 Location ElementLocation(const Type& container) {
   // No struct has this many fields. A slice's slots are those of its vector.
   constexpr uint32_t kVecSlots = 0xFFFF'FFF0;
-  return {container.element,
-          container.kind == TypeKind::kView ? kVecSlots + 1 : kVecSlots};
+  return LocationNamed(
+      container.element->unique_name,
+      container.kind == TypeKind::kView ? kVecSlots + 1 : kVecSlots);
 }
 
 std::optional<Location> LocationRead(const Function& function,
@@ -115,7 +177,7 @@ std::optional<Location> LocationRead(const Function& function,
   switch (instr.op) {
     case Op::kGetGlobal:
       if (instr.global->is_constant) return std::nullopt;
-      return Location{instr.global, 0};
+      return GlobalLocation(*instr.global);
     case Op::kGetField: {
       const Type& owner = BaseType(function, instr);
       if (!HoldsReference(owner.fields[instr.index])) return std::nullopt;
@@ -151,7 +213,7 @@ std::optional<Location> LocationChanged(const Function& function,
                                : !OverwritesReference(function, instr)) {
     return std::nullopt;
   }
-  if (instr.op == Op::kSetGlobal) return Location{instr.global, 0};
+  if (instr.op == Op::kSetGlobal) return GlobalLocation(*instr.global);
   const Type& base = BaseType(function, instr);
   return instr.op == Op::kSetField ? FieldLocation(base, instr.index)
                                    : ElementLocation(base);

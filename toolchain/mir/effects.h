@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <utility>
 
 #include "toolchain/mir/mir.h"
 
@@ -31,10 +30,18 @@ Origin OriginOf(const Instr& instr);
 /// Whether `instr` takes over the references of that operand.
 bool Consumes(const Function& function, const Instr& instr, size_t position);
 
-/// A class of places that hold references and can be overwritten: one field of
-/// a struct type, the slots of a vector or view type, or a global.
-using Location = std::pair<const void*, uint32_t>;
+/// Whether `instr` makes an object for which its `storage` is chosen.
+bool MakesObject(const Function& function, const Instr& instr);
 
+/// Whether the result of `instr` is operand 0 in another form, or points into
+/// its block.
+bool SharesBlock(const Function& function, const Instr& instr);
+
+/// Whether `instr` shows its operands' addresses to code that may do anything
+/// with them. A `kCall` is judged by its callee instead.
+bool Exposes(const Instr& instr);
+
+Location GlobalLocation(const Global& global);
 Location FieldLocation(const Type& type, uint32_t field);
 /// The references in a vector, slice or view. For elements that lie in a
 /// vector's buffer, the vector's reference to that buffer.

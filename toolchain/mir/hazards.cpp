@@ -1,5 +1,6 @@
 #include "toolchain/mir/hazards.h"
 
+#include <bit>
 #include <numeric>
 
 #include "llvm/ADT/STLExtras.h"
@@ -11,6 +12,7 @@ namespace {
 constexpr HazardMask kEverything = ~HazardMask{0};
 constexpr unsigned kAssignedBits = 63;
 constexpr HazardMask kOtherLocations = HazardMask{1} << kAssignedBits;
+constexpr size_t kLongestList = 32;
 
 }  // namespace
 
@@ -61,6 +63,19 @@ HazardMask Hazards::Of(const Function& function, const Instr& instr) const {
   return location ? Of(*location) : 0;
 }
 
+std::optional<std::vector<Location>> Hazards::List(
+    const Function& function) const {
+  HazardMask mask = Of(function);
+  if ((mask & kOtherLocations) != 0) return std::nullopt;
+  std::vector<Location> listed;
+  for (; mask != 0; mask &= mask - 1) {
+    llvm::ArrayRef<Location> more = locations_[std::countr_zero(mask)];
+    if (listed.size() + more.size() > kLongestList) return std::nullopt;
+    llvm::append_range(listed, more);
+  }
+  return listed;
+}
+
 void Hazards::Summarise(const Function& function) {
   NodeId id = node_ids_.at(&function);
   for (const Block& block : function.blocks) {
@@ -82,15 +97,16 @@ void Hazards::SummariseImported(const Module& module,
                                 const Function& function) {
   NodeId id = node_ids_.at(&function);
   HazardMask& changes = nodes_[id].changes;
-  if (function.summary == Summary::kAny) changes = kEverything;
-  if (function.summary != Summary::kByTypes) return;
+  for (Location location : function.changed) changes |= Assign(location);
+  if (function.drops == Drops::kAny) changes = kEverything;
+  if (function.drops != Drops::kByTypes) return;
 
   nodes_[kForeignCode].callers.push_back(id);
   llvm::SetVector<const Type*> types;
   for (const Param& param : function.params) types.insert(param.type);
   for (const Global& global : module.globals) {
     if (global.linkage != Linkage::kImported || global.is_constant) continue;
-    if (global.type->is_counted) changes |= Assign({&global, 0});
+    if (global.type->is_counted) changes |= Assign(GlobalLocation(global));
     types.insert(global.type);
   }
 
@@ -115,8 +131,10 @@ void Hazards::SummariseImported(const Module& module,
 }
 
 HazardMask Hazards::Assign(Location location) {
-  HazardMask next = HazardMask{1} << (bits_.size() % kAssignedBits);
-  return bits_.try_emplace(location, next).first->second;
+  size_t bit = bits_.size() % kAssignedBits;
+  auto [entry, is_new] = bits_.try_emplace(location, HazardMask{1} << bit);
+  if (is_new) locations_[bit].push_back(location);
+  return entry->second;
 }
 
 // A mask grows at most 64 times, so this is linear in the calls.

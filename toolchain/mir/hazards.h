@@ -7,7 +7,9 @@
 
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
@@ -28,6 +30,9 @@ class Hazards {
   HazardMask Of(const Function& function) const;
   /// What `instr` may change, itself or through a call.
   HazardMask Of(const Function& function, const Instr& instr) const;
+  /// The locations that a call of `function` may change, if they are known and
+  /// few.
+  std::optional<std::vector<Location>> List(const Function& function) const;
 
  private:
   using NodeId = uint32_t;
@@ -49,6 +54,8 @@ class Hazards {
   std::vector<Node> nodes_;
   llvm::DenseMap<const Function*, NodeId> node_ids_;
   llvm::DenseMap<Location, HazardMask> bits_;
+  /// Those of each bit.
+  std::array<std::vector<Location>, 64> locations_;
 };
 
 }  // namespace refract::mir

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "toolchain/mir/effects.h"
 #include "toolchain/mir/emitter.h"
 
 namespace refract::mir {
@@ -50,6 +51,8 @@ void Expand(Function& caller, const Instr& call, std::vector<Instr>& out) {
     if (instr.result != kNoLocal) instr.result = renamed[instr.result];
     for (LocalId& operand : instr.operands) operand = renamed[operand];
     instr.scope = call.scope;
+    // A user is told of an object at the call that asks for it.
+    if (MakesObject(caller, instr)) instr.span = call.span;
     out.push_back(std::move(instr));
   }
   Instr& copy =
@@ -61,27 +64,29 @@ void Expand(Function& caller, const Instr& call, std::vector<Instr>& out) {
 
 }  // namespace
 
-// A function is added to its module when it is first called, so going backwards
-// usually meets it before its callers, which may then be accessors themselves.
-// Those that came too late are left to a second round.
-void InlineAccessors(Module& module) {
+void InlineAccessors(Module& module, const CallGraph& graph) {
   llvm::DenseSet<const Function*> accessors;
   auto is_inlined = [&](const Instr& instr) {
     return instr.op == Op::kCall && accessors.contains(instr.callee);
   };
-  for (int round = 0; round < 2; ++round) {
-    for (Function& function : llvm::reverse(module.functions)) {
-      for (Block& block : function.blocks) {
-        if (llvm::none_of(block.instrs, is_inlined)) continue;
-        for (Instr& instr : std::exchange(block.instrs, {})) {
-          if (is_inlined(instr)) {
-            Expand(function, instr, block.instrs);
-          } else {
-            block.instrs.push_back(std::move(instr));
-          }
+  for (FunctionId id : graph.CalleesFirst()) {
+    Function& function = module.functions[id];
+    for (Block& block : function.blocks) {
+      if (llvm::none_of(block.instrs, is_inlined)) continue;
+      for (Instr& instr : std::exchange(block.instrs, {})) {
+        if (is_inlined(instr)) {
+          Expand(function, instr, block.instrs);
+        } else {
+          block.instrs.push_back(std::move(instr));
         }
       }
-      if (IsAccessor(function)) accessors.insert(&function);
+    }
+    if (IsAccessor(function)) accessors.insert(&function);
+  }
+  for (Function& function : module.functions) {
+    if (accessors.contains(&function) &&
+        function.linkage == Linkage::kInternal && !function.is_callback) {
+      function.blocks.clear();
     }
   }
 }

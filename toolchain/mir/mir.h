@@ -179,6 +179,8 @@ struct Local {
   /// Whether it may be assigned in several places. If not, it is a parameter,
   /// or its one assignment dominates its uses.
   bool is_variable = false;
+  /// Once the counts are placed: whether it holds one wherever it is live.
+  bool is_owner = false;
   /// The user's name for it, or empty.
   llvm::StringRef name;
   Span span;
@@ -327,6 +329,15 @@ enum class Op : uint8_t {
   /// Counts one less, destroying what nothing refers to any more. On the null
   /// reference of a global that was never set it does nothing.
   kRelease,
+  /// A release of a. If that destroys the object, and variant `index` of an
+  /// enum would fit it, r = the address of its block, which is not freed.
+  /// Otherwise r is null.
+  kRecycle,
+  /// r = the object a, which lies in this frame and is not used again, moved to
+  /// the place that r has there.
+  kRelocate,
+  /// Ends the object a, which lies in this frame: releases what it refers to.
+  kEmpty,
 
   // The passes of this folder remove the rest before lowering.
 
@@ -340,8 +351,21 @@ enum class Op : uint8_t {
   kMarkMoved,
 };
 
+/// Where an instruction that makes an object puts it.
+enum class Storage : uint8_t {
+  kHeap,
+  /// In a place of the frame that belongs to the result. It has no count.
+  kFrame,
+  /// In the block that a `kRecycle` gave, as an extra last operand, or else on
+  /// the heap.
+  kRecycled,
+};
+
 struct Instr {
   Op op = Op::kCopy;
+  Storage storage = Storage::kHeap;
+  /// Of float arithmetic: whether it may be fused, or reordered in a sum.
+  bool is_relaxed = false;
   Failure failure = Failure::kPanic;
   check::Builtin builtin = {};
   check::Access access;
@@ -386,15 +410,24 @@ struct Param {
   const Type* type = nullptr;
   /// Whether the callee takes over the argument's references.
   bool is_owned = false;
+  /// Whether the argument must lie on the heap, since the callee may count it
+  /// or keep it.
+  bool may_escape = true;
 };
 
+/// A class of places that hold references and can be overwritten: one field of
+/// a struct type, the slots of a vector or view type, or a global. It is a hash
+/// of their names, and so is the same in every compilation.
+using Location = uint64_t;
+
 /// The references that a call of a library's function may drop.
-enum class Summary : uint8_t {
+enum class Drops : uint8_t {
   kAny,
   /// Those that its parameters and the library's globals lead to. The standard
   /// library's prebuilt code keeps no other object of a program.
   kByTypes,
-  kNone,
+  /// Those in `Function::changed`.
+  kListed,
 };
 
 struct Function {
@@ -408,16 +441,22 @@ struct Function {
   std::vector<Param> params;
   const Type* result = nullptr;
   bool is_c_variadic = false;
+  /// Whether its source is in the standard library or in a package.
+  bool is_from_library = false;
   /// Whether foreign code may call it, by name or by address, as C does.
   bool is_callback = false;
+  /// Whether it moves its result, which it has made, into a place that the
+  /// caller gives. A call of it is then an instruction that makes an object.
+  bool fills_result = false;
   /// For `kLibrary` and `kImported`.
-  Summary summary = Summary::kAny;
+  Drops drops = Drops::kAny;
+  std::vector<Location> changed;
 
   /// The first locals are the parameters.
   std::vector<Local> locals;
   std::vector<Scope> scopes;
-  /// Empty unless defined here. All are reachable, and they stand in reverse
-  /// post-order, so block 0 is the entry and follows no other.
+  /// Empty unless defined here and needed. All are reachable, and they stand in
+  /// reverse post-order, so block 0 is the entry and follows no other.
   std::vector<Block> blocks;
 };
 

@@ -78,8 +78,8 @@ Function& ModuleBuilder::FunctionFor(const check::Instance& instance) {
   function.name = instance.name;
   function.span = instance.span;
   function.linkage = LinkageOfInstance(instance);
-  if (function.linkage == Linkage::kImported)
-    function.summary = SummaryOf(instance);
+  const check::Module& home = *instance.function->module;
+  function.is_from_library = home.is_library || home.origin != nullptr;
   function.markers = instance.markers;
   function.is_c_variadic = instance.is_c_variadic;
   for (const check::Variable* param : instance.params) {
@@ -87,6 +87,10 @@ Function& ModuleBuilder::FunctionFor(const check::Instance& instance) {
     function.params.push_back(
         {.type = type,
          .is_owned = type->is_counted && param->mode == ast::ParamMode::kSink});
+  }
+  if (function.linkage == Linkage::kImported) {
+    if (home.is_library) function.drops = Drops::kByTypes;
+    options_.summaries.Apply(function);
   }
   functions_[&instance] = &function;
   // Assembly knows only C's convention, and no adapter may stand before it.
@@ -244,14 +248,6 @@ void ModuleBuilder::CallPackages(Emitter& emit, llvm::StringRef suffix) {
 Function& ModuleBuilder::NewFunction(std::string symbol, const Type* result) {
   return module_.functions.emplace_back(
       Function{.symbol = symbol, .name = std::move(symbol), .result = result});
-}
-
-Summary ModuleBuilder::SummaryOf(const check::Instance& instance) const {
-  if (options_.harmless.contains(instance.symbol)) {
-    return Summary::kNone;
-  }
-  return instance.function->module->is_library ? Summary::kByTypes
-                                               : Summary::kAny;
 }
 
 // An adapter borrows every argument, whatever the method's own modes are, so

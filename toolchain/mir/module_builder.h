@@ -65,7 +65,6 @@ class ModuleBuilder {
 
  private:
   Function& NewFunction(std::string symbol, const Type* result);
-  Summary SummaryOf(const check::Instance& instance) const;
   void StartGlobals(Emitter& emit);
   void FinishGlobals(Emitter& emit);
   /// Calls one of those two functions of every prebuilt package.

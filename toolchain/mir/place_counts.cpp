@@ -36,6 +36,7 @@ class CountPlacer {
   void Run() {
     // Newest first, which is the order in which the language ends variables.
     for (LocalId local = lifetimes_.size(); local-- > 0;) {
+      function_.locals[local].is_owner = lifetimes_[local].is_owned;
       if (lifetimes_[local].is_owned) FindEnds(local);
     }
     BlockId block_count = function_.blocks.size();

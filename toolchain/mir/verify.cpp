@@ -68,7 +68,7 @@ class Verifier {
   }
 
   const char* CheckTypes(const Instr& instr) const {
-    if (instr.op == Op::kCopy) {
+    if (instr.op == Op::kCopy || instr.op == Op::kRelocate) {
       bool is_same = TypeOf(instr.result) == TypeOf(instr.operands[0]);
       return is_same ? nullptr : "a copy changes the type";
     }

@@ -95,8 +95,9 @@ void ReadProfile(BlockReader& profiles, Profile& profile) {
         block.Boolean("debugInfo").value_or(profile.debug_info);
     profile.overflow_checks =
         block.Boolean("overflowChecks").value_or(profile.overflow_checks);
-    // Refract keeps the order of float operations whatever this says.
-    block.Boolean("strictFloat");
+    profile.fast_float = block.Boolean("fastFloat").value_or(false);
+    if (block.Boolean("strictFloat").value_or(false))
+      profile.fast_float = false;
   });
 }
 

@@ -32,6 +32,7 @@ struct Profile {
   llvm::StringRef name;
   bool debug_info = false;
   bool overflow_checks = false;
+  bool fast_float = false;
 };
 
 /// One string of a call in `native` or `link`.

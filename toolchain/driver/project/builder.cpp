@@ -35,6 +35,7 @@ Request ProjectBuilder::RequestFor(const Artifact& artifact) const {
       .native = project::NativeCodeOf(workspace_.project(), artifact),
       .debug_info = workspace_.profile().debug_info,
       .overflow_checks = workspace_.profile().overflow_checks,
+      .fast_float = workspace_.profile().fast_float,
       .verify = given.verify,
       .allow_unsafe_modules = given.allow_unsafe_modules};
   if (given.command == Command::kProjectCheck)
