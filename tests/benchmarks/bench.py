@@ -1,4 +1,4 @@
-"""Measures an SDK against its goals, and prints the table of docs/benchmarks.md.
+"""Measures an SDK against its goals, and prints the tables of docs/performance.md.
 
 The status is 1 if a goal is missed or something fails to work. ci/bench
 installs the tools and calls this.
@@ -13,19 +13,19 @@ import tempfile
 from collections.abc import Iterator
 from os import cpu_count, uname
 from pathlib import Path
-from statistics import geometric_mean
 
+import chart
+import workloads
+from builds import HELLO_GOALS, Builds
 from c_compiler import CCompiler
 from large_program import generate
-from library import PIPELINE, Library
-from measure import BenchmarkError, Command, run, side_by_side, typical
+from library import Library
+from measure import BenchmarkError, Command, run, typical
 from rows import Row, ratio
 from shipping import Shipping
-from twins import PROGRAMS, build_twins, race
+from twins import PROGRAMS
 
 HOST = f"{uname().machine}-linux-musl"
-# One for each object format. Zig spells them as Refract does.
-BUILD_TARGETS = [HOST, "x86_64-windows-gnu", "aarch64-macos", "wasm32-wasi"]
 LARGE_PROGRAM_LINES = 10_000
 
 # A build is over so soon that it takes more runs to give a steady figure.
@@ -35,10 +35,15 @@ BUILD_RUNS_FACTOR = 4
 class Benchmarks:
     """Each public method is one group of rows."""
 
-    def __init__(self, sdk: Path, zig: Path | None, runs: int, scratch: Path) -> None:
-        self._sdk = sdk
-        self._zig = zig
-        self._runs = runs
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self._sdk = options.sdk
+        self._zig = options.zig
+        self._runs = options.runs
+        self._workloads = options.workload or sorted(workloads.SOURCES)
+        self._chart = options.chart
+        listed = json.loads(run([self._sdk / "bin/refract", "targets", "--json"])[1])
+        self._missing = {target["name"] for target in listed if not target["installed"]}
+        self._has_all = all(target["installed"] for target in listed if target["inAll"])
         self._scratch = scratch
         self._output = scratch / "program"
         self.left_out: list[str] = []
@@ -47,25 +52,24 @@ class Benchmarks:
         refract = (sdk or self._sdk) / "bin/refract"
         return [refract, "build", source, "-o", self._output, *options]
 
-    def build_time(self) -> Iterator[Row]:
-        if not self._zig:
-            self.left_out.append("build times, for want of zig")
-            return
-        listed = json.loads(run([self._sdk / "bin/refract", "targets", "--json"])[1])
-        installed = [target["name"] for target in listed if target["installed"]]
-        for target in BUILD_TARGETS:
-            if target not in installed:
-                self.left_out.append(f"build time for {target}, which the SDK lacks")
-                continue
-            ours = self._build(PROGRAMS / "hello.psm", "--target", target)
-            theirs: Command = [
-                *(self._zig, "cc", "-O2", "-target", target),
-                *(PROGRAMS / "hello.c", "-o", self._scratch / "twin"),
-            ]
-            side_by_side(ours, theirs, 2)  # Zig builds its C library at first.
-            a, b = side_by_side(ours, theirs, self._runs * BUILD_RUNS_FACTOR)
-            row = ratio(f"Build a hello for `{target}`", a.wall, b.wall, 0.8)
-            yield row._replace(detail=f"{row.detail}; CPU time {a.cpu / b.cpu:.2f} ×")
+    def hello(self) -> Iterator[Row]:
+        builds = Builds(self._sdk, self._scratch)
+        runs = self._runs * BUILD_RUNS_FACTOR
+        for target in HELLO_GOALS:
+            if self._zig and target not in self._missing:
+                yield from builds.hello(target, self._zig, runs)
+            else:
+                self.left_out.append(f"a hello for {target}, for want of it or of zig")
+        if self._has_all:
+            yield builds.all_targets(runs)
+        else:
+            self.left_out.append("a hello for all nine, for want of some targets")
+
+    def long_program(self) -> Iterator[Row]:
+        yield from Builds(self._sdk, self._scratch).long_program(self._runs)
+
+    def scaling(self) -> Iterator[Row]:
+        yield from Builds(self._sdk, self._scratch).scaling(min(self._runs, 3))
 
     def first_build(self) -> Iterator[Row]:
         firsts, seconds = [], []
@@ -93,17 +97,13 @@ class Benchmarks:
             self.left_out.append("Lua, for want of the glibc target")
 
     def run_time(self) -> Iterator[Row]:
-        ratios = []
-        for source in sorted(PROGRAMS.glob("*.cpp")):
-            if source == PIPELINE:
-                continue
-            twins = build_twins(self._sdk, source, self._scratch)
-            ours, theirs = race(twins, self._runs)
-            ratios.append(ours.cpu / theirs.cpu)
-            yield ratio(f"Run `{source.stem}`", ours.cpu, theirs.cpu)
-        yield Row(
-            "Run time against C++", "geometric mean", geometric_mean(ratios), "×", 1.5
-        )
+        results = []
+        for name in self._workloads:
+            results.append(workloads.measure(self._sdk, name, self._runs, self._scratch))
+            yield results[-1].row()
+        yield from workloads.means(results)
+        if self._chart:
+            self._chart.write_text(chart.draw(results))
 
     def library(self) -> Iterator[Row]:
         yield from Library(self._sdk, self._runs, self._scratch).rows()
@@ -111,7 +111,7 @@ class Benchmarks:
     def size(self) -> Iterator[Row]:
         run(self._build(PROGRAMS / "hello.psm", "--target", HOST))
         size = self._output.stat().st_size
-        yield Row("Size of a static hello", f"{size:,} bytes", size / 1e3, "KB", 15.68)
+        yield Row("Size of a static hello", f"{size:,} bytes", size / 1e3, "KB", 12)
 
     def memory(self) -> Iterator[Row]:
         source = self._scratch / "large.psm"
@@ -123,8 +123,7 @@ class Benchmarks:
         yield Row(measure, detail, cost.peak_bytes / 1e6, "MB", 200)
 
     def shipping(self) -> Iterator[Row]:
-        listed = json.loads(run([self._sdk / "bin/refract", "targets", "--json"])[1])
-        if not all(target["installed"] for target in listed if target["inAll"]):
+        if not self._has_all:
             self.left_out.append("shipping, for want of some targets")
             return
         runs = self._runs * BUILD_RUNS_FACTOR
@@ -132,10 +131,12 @@ class Benchmarks:
 
 
 GROUPS = {
-    "build-time": Benchmarks.build_time,
-    "first-build": Benchmarks.first_build,
-    "cc": Benchmarks.c_compiler,
     "run-time": Benchmarks.run_time,
+    "hello": Benchmarks.hello,
+    "first-build": Benchmarks.first_build,
+    "long-program": Benchmarks.long_program,
+    "scaling": Benchmarks.scaling,
+    "cc": Benchmarks.c_compiler,
     "library": Benchmarks.library,
     "size": Benchmarks.size,
     "memory": Benchmarks.memory,
@@ -155,6 +156,8 @@ def parse_options() -> argparse.Namespace:
     add("--zig", type=Path, metavar="FILE", help="without it, no build times")
     add("--runs", type=int, default=7, metavar="N", help="of each program")
     add("--only", action="append", choices=GROUPS, help="may be repeated")
+    add("--workload", action="append", choices=sorted(workloads.SOURCES), metavar="NAME", help="leave out the other programs of `run-time`; may be repeated")
+    add("--chart", type=Path, metavar="FILE", help="draw the run times, as SVG")
     options = parser.parse_args()
     if options.runs < 1:
         parser.error("--runs must be at least 1")
@@ -168,7 +171,7 @@ def main() -> int:
     missed = False
     print("| Measure | Readings | Result | Goal |\n|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory(prefix="refract-bench-") as scratch:
-        benchmarks = Benchmarks(options.sdk, options.zig, options.runs, Path(scratch))
+        benchmarks = Benchmarks(options, Path(scratch))
         for group in options.only or GROUPS:
             for row in GROUPS[group](benchmarks):
                 print(row, flush=True)

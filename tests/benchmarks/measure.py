@@ -52,7 +52,19 @@ def typical(costs: Sequence[Cost]) -> Cost:
     )
 
 
+def in_turns(commands: Sequence[Command], runs: int) -> list[Cost]:
+    """They take turns, so that a busy spell of the machine slows them all."""
+    rounds = [[run(command)[0] for command in commands] for _ in range(runs)]
+    return [typical(costs) for costs in zip(*rounds)]
+
+
 def side_by_side(ours: Command, theirs: Command, runs: int) -> tuple[Cost, Cost]:
-    """The two take turns, so that a busy spell of the machine slows both."""
-    pairs = [(run(ours)[0], run(theirs)[0]) for _ in range(runs)]
-    return typical([pair[0] for pair in pairs]), typical([pair[1] for pair in pairs])
+    first, second = in_turns([ours, theirs], runs)
+    return first, second
+
+
+def own_peak_bytes(command: Command) -> int:
+    """`wait4` would never report less than this script's own memory."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        run(["/usr/bin/time", "--format=%M", f"--output={report.name}", *command])
+        return int(report.read()) * 1024

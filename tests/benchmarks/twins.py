@@ -1,32 +1,30 @@
-"""Builds a Prismio program and its twin in C++, and runs them in turn."""
+"""Builds a Prismio program and its twin in C++, and compares what they print."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from measure import BenchmarkError, Cost, run, side_by_side
+from measure import BenchmarkError, Command, run
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 CXX = ["clang++-22", "-std=c++20", "-O3", "-pthread"]
 
-# Ours, and then the twin.
-Twins = tuple[Path, Path]
 
-
-def build(sdk: Path, source: Path, folder: Path) -> Path:
-    program = folder / source.stem
-    run([sdk / "bin/refract", "build", source.with_suffix(".psm"), "-o", program])
+def build(sdk: Path, source: Path, folder: Path, target: str | None = None) -> Path:
+    program = folder / f"{source.stem}-{target or 'default'}"
+    command = [sdk / "bin/refract", "build", source.with_suffix(".psm"), "-o", program]
+    run([*command, *(["--target", target] if target else [])])
     return program
 
 
-def build_twins(sdk: Path, source: Path, folder: Path) -> Twins:
+def build_twin(source: Path, folder: Path) -> Path:
     twin = folder / f"{source.stem}-twin"
     run([*CXX, source.with_suffix(".cpp"), "-o", twin])
-    return build(sdk, source, folder), twin
+    return twin
 
 
-def race(twins: Twins, runs: int, *arguments: str | Path) -> tuple[Cost, Cost]:
-    """Both must print the same."""
-    ours, theirs = ([program, *arguments] for program in twins)
-    printed, expected = run(ours)[1], run(theirs)[1]
-    if printed != expected:
-        raise BenchmarkError(f"{twins[0].name}: {printed!r} is not {expected!r}")
-    return side_by_side(ours, theirs, runs)
+def compare_outputs(commands: Sequence[Command]) -> None:
+    """All must print what the last one does, and that must be something."""
+    *printed, expected = (run(command)[1] for command in commands)
+    for command, text in zip(commands, printed):
+        if text != expected or not text:
+            raise BenchmarkError(f"{command[0]}: {text!r} is not {expected!r}")

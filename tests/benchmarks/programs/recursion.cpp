@@ -18,6 +18,6 @@ int Takeuchi(int x, int y, int z) {
 }  // namespace
 
 int main() {
-  std::cout << Fibonacci(41) << '\n';
-  std::cout << Takeuchi(36, 22, 12) << '\n';
+  std::cout << Fibonacci(38) << '\n';
+  std::cout << Takeuchi(34, 22, 12) << '\n';
 }
