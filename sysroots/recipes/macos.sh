@@ -12,16 +12,31 @@ add_version_check() {
   rm "$object"
 }
 
+# write_stub STUB PROCESSOR
+# Every link parses the stub, so it gets the quickest form: JSON, with the symbols
+# of one processor, and as one library. The libraries that libSystem re-exports
+# are private, so a program names libSystem for their symbols in any case.
+write_stub() {
+  local processor=${2/aarch64/arm64}
+  llvm-readtapi -extract -arch "$processor" --filetype=tbd-v5 "$1" -o whole.tbd
+  jq --compact-output --arg target "$processor-macos" '
+    def merged($kind): [.[] | .[$kind] // {} | to_entries[]] | group_by(.key)
+      | map({key: .[0].key, value: map(.value) | add | unique}) | from_entries;
+    [.main_library, .libraries[] | .exported_symbols[]?, .reexported_symbols[]?
+      | select(.targets // [$target] | index($target))] as $groups
+    | del(.libraries, .main_library.reexported_libraries)
+    | .main_library.target_info = [{$target}]
+    | .main_library.exported_symbols = [$groups | {data: merged("data"), text: merged("text")}]
+  ' whole.tbd
+}
+
 assemble() {
   local sysroot=$1 notices=$2 triple=$3 zig licence
   local headers=lib/zig/libc/include/any-macos-any
   local stub=lib/zig/libc/darwin/libSystem.tbd
   zig=$(input macos "$headers" "$stub" info/licenses)
   cp -RL "$zig/$headers/." "$sysroot/include"
-  # Every link parses the list, and one processor's part of it as JSON is quickest.
-  local processor=${triple%%-*}
-  llvm-readtapi -extract -arch "${processor/aarch64/arm64}" --filetype=tbd-v5 -compact \
-    "$zig/$stub" -o "$sysroot/lib/libSystem.tbd"
+  write_stub "$zig/$stub" "${triple%%-*}" >"$sysroot/lib/libSystem.tbd"
   note_input "$notices" macos "$zig/info/licenses/zig-source/LICENSE"
 
   # The headers name the Apple Public Source License, and do not include it.
