@@ -99,7 +99,9 @@ class Benchmarks:
     def run_time(self) -> Iterator[Row]:
         results = []
         for name in self._workloads:
-            results.append(workloads.measure(self._sdk, name, self._runs, self._scratch))
+            results.append(
+                workloads.measure(self._sdk, name, self._runs, self._scratch)
+            )
             yield results[-1].row()
         yield from workloads.means(results)
         if self._chart:
@@ -156,7 +158,13 @@ def parse_options() -> argparse.Namespace:
     add("--zig", type=Path, metavar="FILE", help="without it, no build times")
     add("--runs", type=int, default=7, metavar="N", help="of each program")
     add("--only", action="append", choices=GROUPS, help="may be repeated")
-    add("--workload", action="append", choices=sorted(workloads.SOURCES), metavar="NAME", help="leave out the other programs of `run-time`; may be repeated")
+    add(
+        "--workload",
+        action="append",
+        choices=sorted(workloads.SOURCES),
+        metavar="NAME",
+        help="leave out the other programs of `run-time`; may be repeated",
+    )
     add("--chart", type=Path, metavar="FILE", help="draw the run times, as SVG")
     options = parser.parse_args()
     if options.runs < 1:

@@ -47,7 +47,8 @@ class Builds:
         ]
         in_turns([theirs], 2)  # Zig builds its C library at first.
         *costs, peer = in_turns([[*ours, "-O0"], ours, theirs], runs)
-        for level, cost, goal in zip([" at `-O0`", ""], costs, HELLO_GOALS[target]):
+        levels = [" at `-O0`", ""]
+        for level, cost, goal in zip(levels, costs, HELLO_GOALS[target], strict=True):
             yield ratio(f"A hello for `{target}`{level}", cost.wall, peer.wall, goal)
 
     def all_targets(self, runs: int) -> Row:

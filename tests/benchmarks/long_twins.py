@@ -51,7 +51,7 @@ fn part#(seed: Int) -> Int {                  | int part#(int seed) {
     let extra = cell.scale as Int + cell.hits |     int extra = (int)cell.scale + cell.hits;
     return digits#(sum + cell.weight) + extra |     return digits#(sum + cell.weight) + extra;
 }                                             | }
-"""
+"""  # noqa: E501 - two programs stand side by side.
 
 
 def side(language: int, number: int) -> str:
@@ -75,7 +75,9 @@ def in_groups(calls: list[str]) -> tuple[str, str]:
         + "    return total\n}\n"
         for n, group in enumerate(groups)
     )
-    return functions, "".join(f"    total = group{n}(total)\n" for n in range(len(groups)))
+    return functions, "".join(
+        f"    total = group{n}(total)\n" for n in range(len(groups))
+    )
 
 
 def part_numbers(lines: int) -> range:

@@ -55,7 +55,7 @@ def typical(costs: Sequence[Cost]) -> Cost:
 def in_turns(commands: Sequence[Command], runs: int) -> list[Cost]:
     """They take turns, so that a busy spell of the machine slows them all."""
     rounds = [[run(command)[0] for command in commands] for _ in range(runs)]
-    return [typical(costs) for costs in zip(*rounds)]
+    return [typical(costs) for costs in zip(*rounds, strict=True)]
 
 
 def side_by_side(ours: Command, theirs: Command, runs: int) -> tuple[Cost, Cost]:

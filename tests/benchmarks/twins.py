@@ -25,6 +25,6 @@ def build_twin(source: Path, folder: Path) -> Path:
 def compare_outputs(commands: Sequence[Command]) -> None:
     """All must print what the last one does, and that must be something."""
     *printed, expected = (run(command)[1] for command in commands)
-    for command, text in zip(commands, printed):
+    for command, text in zip(commands[:-1], printed, strict=True):
         if text != expected or not text:
             raise BenchmarkError(f"{command[0]}: {text!r} is not {expected!r}")

@@ -32,7 +32,9 @@ class Result(NamedTuple):
     twin_peak: int
 
     def row(self) -> Row:
-        memory = f"{self.peak / MEGABYTE:.1f} MB against {self.twin_peak / MEGABYTE:.1f}"
+        memory = (
+            f"{self.peak / MEGABYTE:.1f} MB against {self.twin_peak / MEGABYTE:.1f}"
+        )
         detail = f"{readings(self.musl, self.twin)}; {memory}"
         goal = OWN_GOALS.get(self.name, WORST_GOAL)
         return Row(f"`{self.name}`", detail, self.musl / self.twin, "×", goal)
@@ -50,7 +52,9 @@ def measure(sdk: Path, name: str, runs: int, scratch: Path) -> Result:
     compare_outputs(commands)
     costs = in_turns(commands, runs)
     times = [cost.wall if name == THREADED else cost.cpu for cost in costs]
-    return Result(name, *times, own_peak_bytes(commands[0]), own_peak_bytes(commands[2]))
+    return Result(
+        name, *times, own_peak_bytes(commands[0]), own_peak_bytes(commands[2])
+    )
 
 
 def means(results: Sequence[Result]) -> Iterator[Row]:

@@ -8,7 +8,7 @@ function(add_comparison name script)
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
 endfunction()
 
-foreach(name collections json library unicode)
+foreach(name collections json library loops unicode)
   add_comparison(${name} ${name})
 endforeach()
 
@@ -21,6 +21,14 @@ foreach(target x86_64-linux-musl aarch64-linux-musl x86_64-windows-gnu
 endforeach()
 set_tests_properties(oracles/arithmetic/x86_64-windows-gnu
                      PROPERTIES FIXTURES_REQUIRED wine)
+
+# With SSE2, with NEON, and with neither.
+foreach(target x86_64-linux-musl aarch64-linux-musl wasm32-wasi)
+  add_comparison(bytes/${target} bytes --target ${target})
+  if(NOT target IN_LIST REFRACT_TARGETS)
+    set_tests_properties(oracles/bytes/${target} PROPERTIES DISABLED ON)
+  endif()
+endforeach()
 
 # These check themselves, and are too slow for the matrix of the other programs.
 foreach(name c_numbers worst_searches)

@@ -33,7 +33,7 @@ class CompileTest : public LowerTest {
   std::string Compile(const Options& options,
                       llvm::StringRef target = "x86_64-linux-musl") {
     auto compiled =
-        CompileProgram(source_, sources_, TargetNamed(target), {}, options);
+        CompileProgram(source_, mir::WholeOf(source_), sources_, TargetNamed(target), {}, options);
     return compiled ? compiled->bytes : toString(compiled.takeError());
   }
 

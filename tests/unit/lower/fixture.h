@@ -40,9 +40,10 @@ class LowerTest : public testing::Test {
   Unit& UnitFor(llvm::StringRef name = "x86_64-linux-musl") {
     const targets::Target& target = TargetNamed(name);
     unit_.reset();
-    module_ = NewModule(context_, *llvm::cantFail(NewMachine(target, {})));
+    machine_ = llvm::cantFail(NewMachine(target, {}));
+    module_ = NewModule(context_, *machine_);
     // Aggregate initialisation, which `make_unique` cannot do.
-    unit_.reset(new Unit{sources_, target, options_, *module_});
+    unit_.reset(new Unit{sources_, target, options_, *machine_, *module_});
     return *unit_;
   }
 
@@ -87,6 +88,7 @@ class LowerTest : public testing::Test {
   llvm::LLVMContext context_;
 
  private:
+  std::unique_ptr<llvm::TargetMachine> machine_;
   std::unique_ptr<llvm::Module> module_;
   std::unique_ptr<Unit> unit_;
 };

@@ -8,6 +8,7 @@
 #include "tests/unit/lower/fixture.h"
 #include "toolchain/lower/heap_passes.h"
 #include "toolchain/lower/library_bitcode.h"
+#include "toolchain/lower/split_results.h"
 #include "toolchain/lower/unbox_pass.h"
 
 namespace refract::lower {
@@ -101,6 +102,35 @@ TEST_F(PassesTest, OnlyAStructThatActsAsAValueIsUnboxed) {
   EXPECT_EQ(AllocationsInLoop("store i32 3, ptr %first_field"), 2U);
   EXPECT_EQ(AllocationsInLoop("%same = icmp eq ptr %old, %first"), 2U);
   EXPECT_EQ(AllocationsInLoop("", /*shape=*/0), 2U);
+}
+
+TEST_F(PassesTest, OnlyAResultThatIsTakenApartIsSplit) {
+  auto after_split = [&](llvm::StringRef use) {
+    auto module = Parse(llvm::formatv(R"(
+      declare {{i1, i32} @get()
+      declare void @use({{i1, i32})
+      define i1 @f(i1 %ask) {{
+      entry:
+        br i1 %ask, label %call, label %done
+      call:
+        %got = call {{i1, i32} @get()
+        br label %done
+      done:
+        %result = phi {{i1, i32} [zeroinitializer, %entry], [%got, %call]
+        %flag = extractvalue {{i1, i32} %result, 0
+        {0}
+        ret i1 %flag
+      })",
+                                      use)
+                            .str());
+    llvm::FunctionAnalysisManager analyses;
+    SplitResults::run(*module->getFunction("f"), analyses);
+    EXPECT_FALSE(llvm::verifyModule(*module, &llvm::errs()));
+    return Text(*module);
+  };
+  EXPECT_THAT(after_split(""), HasSubstr("phi i1 [ false, %entry ]"));
+  EXPECT_THAT(after_split("call void @use({i1, i32} %result)"),
+              Not(HasSubstr("phi i1")));
 }
 
 TEST_F(PassesTest, ProgramBorrowsSmallBodiesAndSharesTheirState) {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <random>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -43,15 +46,53 @@ TEST(HeapTest, FreedBlockIsReused) {
   EXPECT_EQ(refract_allocate(40), block);
 }
 
-TEST(HeapTest, LargeBlockIsReusedOnlyForSizesThatFit) {
-  for (size_t size = 1024; size <= size_t{8} << 20; size *= 2) {
-    void* block = refract_allocate(size - 8);
-    refract_free(block, kRefractLargeClass);
-    void* larger = refract_allocate(size + 8);
-    EXPECT_NE(larger, block) << size;
-    EXPECT_EQ(refract_allocate(size), block) << size;
-    refract_free(block, kRefractLargeClass);
-    refract_free(larger, kRefractLargeClass);
+TEST(HeapTest, FreedNeighboursServeALargerBlock) {
+  constexpr size_t kSize = 8 << 20;
+  void* whole = refract_allocate(kSize);
+  refract_free(whole, kRefractLargeClass);
+  std::vector<void*> pieces(3);
+  std::ranges::generate(pieces, [] { return refract_allocate(kSize / 4); });
+  ASSERT_EQ(pieces[0], whole);
+  for (int index : {0, 2, 1}) refract_free(pieces[index], kRefractLargeClass);
+  EXPECT_EQ(refract_allocate(kSize), whole);
+  refract_free(whole, kRefractLargeClass);
+}
+
+TEST(HeapTest, LargeBlockGrowsWhereItIsOnlyIntoFreeMemory) {
+  constexpr size_t kSize = 2 << 20;
+  refract_free(refract_allocate(8 * kSize), kRefractLargeClass);
+  void* block = refract_allocate(kSize);
+  EXPECT_EQ(refract_reallocate(block, kRefractLargeClass, 0, 2 * kSize), block);
+  void* neighbour = refract_allocate(kSize);
+  void* moved = refract_reallocate(block, kRefractLargeClass, 0, 3 * kSize);
+  EXPECT_NE(moved, block);
+  refract_free(moved, kRefractLargeClass);
+  refract_free(neighbour, kRefractLargeClass);
+}
+
+TEST(HeapTest, LargeBlocksNeverOverlap) {
+  std::mt19937 random(1);  // NOLINT: the run must be repeatable.
+  // Each is filled with its own number.
+  std::vector<std::span<char>> blocks(64);
+  for (int step = 0; step < 4000; ++step) {
+    char number = static_cast<char>(random() % blocks.size());
+    std::span<char>& block = blocks[static_cast<unsigned char>(number)];
+    size_t size = kRefractLargeClass + 8 + (8 * (random() % (1U << step % 19)));
+    size_t kept = std::min(size, block.size());
+    void* start = nullptr;
+    if (step % 3 == 0 || block.empty()) {
+      if (!block.empty()) refract_free(block.data(), kRefractLargeClass);
+      start = refract_allocate(size);
+      kept = 0;
+    } else {
+      start = refract_reallocate(block.data(), kRefractLargeClass, kept, size);
+    }
+    block = {static_cast<char*>(start), size};
+    ASSERT_EQ(std::string_view(block.data(), kept), std::string(kept, number));
+    std::memset(start, number, size);
+  }
+  for (std::span<char> block : blocks) {
+    refract_free(block.data(), kRefractLargeClass);
   }
 }
 
