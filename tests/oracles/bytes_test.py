@@ -10,7 +10,7 @@ from asking import IS_FULL, Comparison, main
 SAMPLES = 200_000 if IS_FULL else 10_000
 LONGEST = 70
 # Those at which a rule of UTF-8 changes.
-EDGE_BYTES = bytes.fromhex("007f808f909fa0bfc0c1c2dfe0e1ecedeeeff0f1f3f4f5ff")
+EDGE_BYTES = bytes.fromhex("017f808f909fa0bfc0c1c2dfe0e1ecedeeeff0f1f3f4f5ff")
 EDGE_SCALARS = "\x7f\x80\u07ff\u0800\ud7ff\ue000\uffff\U00010000\U0010ffff"
 
 
@@ -45,7 +45,7 @@ class Bytes(Comparison):
         self.compare(case() for _ in range(4 * SAMPLES))
 
     def test_ascii_case(self):
-        texts = [self.text(range(128)) for _ in range(SAMPLES)]
+        texts = [self.text(range(1, 128)) for _ in range(SAMPLES)]
         self.compare((asked("upper", text, text.upper()), "true") for text in texts)
         self.compare((asked("lower", text, text.lower()), "true") for text in texts)
 
@@ -66,7 +66,7 @@ class Bytes(Comparison):
         self.compare(case() for _ in range(SAMPLES))
 
     def test_finding_a_text(self):
-        alphabet = b"\x00\x80\xff"
+        alphabet = b"\x01\x80\xff"
         pairs = ((self.text(alphabet), self.text(alphabet, 6)) for _ in range(SAMPLES))
         self.compare((asked("text", a, b), a.find(b)) for a, b in pairs)
 

@@ -26,11 +26,11 @@ def before(a, b):
     return range(a, b) if a <= b else range(a, b, -1)
 
 
-class BadIndex(Exception):
+class BadIndexError(Exception):
     pass
 
 
-class TooLong(Exception):
+class TooLongError(Exception):
     pass
 
 
@@ -44,12 +44,12 @@ class Model:
     def read(self, index, items=None):
         items, index = self.items if items is None else items, wrap(index)
         if not 0 <= index < len(items):
-            raise BadIndex(
+            raise BadIndexError(
                 f"index {index} is out of range for a Vec of length {len(items)}"
             )
         self.reads += 1
         if self.reads > MOST_READS:
-            raise TooLong
+            raise TooLongError
         return items[index]
 
     def mix(self, index, items=None):
@@ -106,9 +106,7 @@ class Model:
 
     def storing(self, a, b, c):
         for i in before(a, b):
-            # The place is found after the value.
-            term = self.read(i + c)
-            self.items[i] = wrap(self.read(i) + term)
+            self.items[i] = wrap(self.read(i) + self.read(i + c))
         self.shifted(0, len(self.items), 0)
 
     def shrinking(self, a, b, c):
@@ -130,7 +128,9 @@ class Loops(Comparison):
 
     def number(self, length):
         near = self.random.choice([0, 0, length, length // 2, self.extreme])
-        return wrap(self.random.choice([1, 1, 1, -1]) * near + self.random.randint(-2, 3))
+        return wrap(
+            self.random.choice([1, 1, 1, -1]) * near + self.random.randint(-2, 3)
+        )
 
     def cases(self, name):
         """Those that end well and those that do not, with what each prints."""
@@ -144,11 +144,11 @@ class Loops(Comparison):
             try:
                 getattr(model, name)(*numbers)
                 passing[question] = model.total
-            except BadIndex as error:
+            except BadIndexError as error:
                 # Most would fail at once, which says little about a guard.
                 if model.reads > 0 or self.random.random() < 0.05:
                     failing[question] = f"runtime error: {error}"
-            except TooLong:
+            except TooLongError:
                 continue
         return passing.items(), list(failing.items())[:FAILING]
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -61,7 +62,7 @@ class Session {
   SourceManager sources_;
   Diagnostics diagnostics_;
   const Request request_ = {};
-  std::vector<std::pair<llvm::StringRef, Timings>> target_timings_;
+  std::vector<std::pair<std::string, Timings>> target_timings_;
 };
 
 }  // namespace refract::driver
