@@ -52,7 +52,10 @@ inline constexpr llvm::StringLiteral kBitcodePart = "bitcode";
 inline constexpr llvm::StringLiteral kObjectPart = "object";
 inline constexpr llvm::StringLiteral kThreadsBitcodePart = "bitcode.threads";
 inline constexpr llvm::StringLiteral kThreadsObjectPart = "object.threads";
-/// The symbols of the functions that drop no reference, a line each.
+/// Starts the names of four more such parts of `std`, which hold the code of
+/// Refract's extensions.
+inline constexpr llvm::StringLiteral kExtensionsPrefix = "extensions.";
+/// What callers may assume of each function; see toolchain/mir/summaries.h.
 inline constexpr llvm::StringLiteral kSummariesPart = "summaries";
 /// Starts the name of each object or archive that was not Prismio. They are
 /// linked in the order of their names.

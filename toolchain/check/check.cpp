@@ -4,7 +4,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "toolchain/check/body/check_function.h"
 #include "toolchain/check/calls/inline_assembly.h"
-#include "toolchain/check/calls/raw_queries.h"
+#include "toolchain/check/calls/queries.h"
 #include "toolchain/check/context.h"
 #include "toolchain/check/declare.h"
 #include "toolchain/check/instances.h"
@@ -12,6 +12,7 @@
 #include "toolchain/check/members.h"
 #include "toolchain/check/pin_buffers.h"
 #include "toolchain/check/plain_data.h"
+#include "toolchain/check/test_entry.h"
 #include "toolchain/check/validate.h"
 
 namespace refract::check {
@@ -52,7 +53,7 @@ void InstantiatePlainFunctions(Context& context) {
   for (size_t i = 0, count = functions.size(); i < count; ++i) {
     const Function& function = functions[i];
     if (IsUnderCheck(context, *function.module) && !function.block &&
-        !IsRawQuery(function) && !IsAssembly(function) &&
+        !IsQuery(function) && !IsAssembly(function) &&
         !IsTemplate(context, function)) {
       Instantiate(context, function, {}, function.span);
     }
@@ -93,7 +94,11 @@ ProgramPtr Check(SourceTree& tree, const targets::Target& target,
   DeclareAll(context);
   ValidateDeclarations(context);
   InstantiatePlainFunctions(context);
-  if (program->entry) FindMain(context);
+  if (options.is_test_build) {
+    program->main = DefineTestEntry(context);
+  } else if (program->entry) {
+    FindMain(context);
+  }
   CheckAllInstances(context);
   for (auto [pointee, span] : context.field_pointees) {
     CheckPlainData(context, pointee, span);
@@ -102,6 +107,21 @@ ProgramPtr Check(SourceTree& tree, const targets::Target& target,
   if (!context.gaps.empty()) return nullptr;
   PinBuffers(context);
   return program;
+}
+
+std::optional<std::vector<TestCase>> ListTests(SourceTree& tree,
+                                               const targets::Target& target,
+                                               const Options& options) {
+  Program program(target.pointer_bits);
+  Diagnostics unreported;
+  Context context(tree, target, options, unreported, program);
+  if (!LoadModules(context)) return std::nullopt;
+  DeclareAll(context);
+  std::vector<TestCase> tests;
+  for (const Function* test : TestsOf(program)) {
+    tests.push_back({NameOfTest(*test), test->syntax->markers.must_panic});
+  }
+  return tests;
 }
 
 std::vector<std::string> PackagesOf(const Program& program) {

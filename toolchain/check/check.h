@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct Options {
   bool require_main = true;
   /// Whether to go on after a syntax error or a failed import.
   bool partial = false;
+  /// Whether the program starts at one of its tests instead of `main`.
+  bool is_test_build = false;
 };
 
 /// Checks the entry file of `tree` with all that it imports; or, when it has no
@@ -39,6 +42,18 @@ struct Options {
 /// errors it holds the functions that had none, for the flow check in MIR.
 ProgramPtr Check(SourceTree& tree, const targets::Target& target,
                  const Options& options, Diagnostics& diagnostics);
+
+struct TestCase {
+  /// With its module's path.
+  std::string name;
+  bool must_panic = false;
+};
+
+/// The tests of the program's own modules, in the order in which a test build
+/// numbers them. It only parses, and gives nothing if that fails.
+std::optional<std::vector<TestCase>> ListTests(SourceTree& tree,
+                                               const targets::Target& target,
+                                               const Options& options);
 
 /// The roots of the packages that `program` is made with.
 std::vector<std::string> PackagesOf(const Program& program);

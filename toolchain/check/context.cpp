@@ -44,8 +44,4 @@ Diagnostic& Context::Report(Severity severity, llvm::StringRef code, Span span,
   return diagnostics.Add(std::move(diagnostic));
 }
 
-void Context::Refuse(Span span, llvm::StringRef feature) {
-  Error(span, "Refract does not offer {0} yet", feature);
-}
-
 }  // namespace refract::check

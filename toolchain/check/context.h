@@ -114,9 +114,6 @@ struct Context {
     return diagnostics.error_count() + withheld_count_;
   }
 
-  /// Refuses a part of Prismio that this compiler does not offer.
-  void Refuse(Span span, llvm::StringRef feature);
-
   SourceTree& tree;
   const targets::Target& target;
   const Options& options;

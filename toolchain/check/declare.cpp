@@ -23,6 +23,10 @@ class Declarer {
     for (const Module& module : llvm::drop_begin(program_.modules)) {
       for (const ast::Decl* decl : module.decls) Declare(module, *decl);
     }
+    FindRivals(program_.type_decls);
+    FindRivals(program_.traits);
+    FindRivals(program_.typelists);
+    FindRivals(program_.globals);
     // An impl's header may name any type or trait, so it comes after them all.
     for (Impl& impl : program_.impls) DeclareImpl(impl);
   }
@@ -48,6 +52,22 @@ class Declarer {
       return;
     }
     entries.push_back(&entity);
+  }
+
+  template <typename T>
+  void FindRivals(std::deque<T>& entities) {
+    for (Entity& entity : entities) {
+      if (!entity.module->is_weak) continue;
+      auto add = [&](const auto& table) {
+        for (const Entity* other : Declarations(table, entity.name)) {
+          if (!other->module->is_weak) entity.rivals.push_back(other);
+        }
+      };
+      add(context_.type_names);
+      add(context_.trait_names);
+      add(context_.typelist_names);
+      add(context_.global_names);
+    }
   }
 
   void DeclareBuiltins(const Module& module) {
@@ -132,6 +152,7 @@ class Declarer {
     type.owner = owner;
     type.full_name = (owner ? owner->full_name + "." : "") + type.name.str();
     type.is_tuple = module.path == "std.tuple";
+    type.is_vector = module.path == "std.simd";
     type.is_handle =
         module.is_library && (type.name == "Future" || type.name == "Channel");
     if (!owner && IsBuiltinTypeName(context_, type.name)) {
@@ -170,6 +191,8 @@ class Declarer {
     function.syntax = &syntax;
     function.impl = impl;
     if (impl) impl->functions.push_back(&function);
+    // Nothing can call a test, so its name is free for other uses.
+    if (syntax.markers.is_test) return function;
     if (function.IsTypeLevel()) {
       context_.type_functions[function.name].Add(impl->target->decl, &function);
       return function;

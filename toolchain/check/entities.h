@@ -61,6 +61,11 @@ struct Module {
   /// Whether it belongs to the standard library.
   bool is_library = false;
   bool is_prelude = false;
+  /// Whether it is one of Refract's additions to Prismio's library.
+  bool is_extension = false;
+  /// Whether it is one, or is loaded only because one imports it. Its names
+  /// yield to all others, so that no Prismio program changes its meaning.
+  bool is_weak = false;
   /// Whether it is the module `build`, of the program or of its `origin`.
   bool is_build = false;
   bool may_use_builtins = false;
@@ -77,6 +82,9 @@ struct Entity {
   const Module* module = nullptr;
   /// Never `kUnmarked`.
   ast::Visibility visibility = ast::Visibility::kPublic;
+  /// Of a weak type, trait, typelist or global: those of the same name that it
+  /// yields to.
+  llvm::SmallVector<const Entity*, 0> rivals;
 };
 
 /// A type parameter, with the bounds of its `where` clauses too.
@@ -123,6 +131,8 @@ struct TypeDecl : Entity {
   bool is_tuple = false;
   /// Whether it is `Future` or `Channel`, which are copied and have no default.
   bool is_handle = false;
+  /// Whether it is a type of `std.simd`: an enum that may hold any number.
+  bool is_vector = false;
   mutable unsigned instance_count = 0;
 
   bool IsCodeset() const { return enum_syntax && enum_syntax->is_codeset; }
@@ -285,8 +295,11 @@ struct Instance {
   /// The call that first asked for a generic's instance.
   const Instance* caller = nullptr;
   Span call_span;
-  /// A `tracked` function of the library has an instance for each call in the
-  /// program. Its code stands at that call, so a failure is reported there.
+  /// A `tracked` function has an instance for each call in the program, which
+  /// it passes on to the tracked functions that it calls.
+  Span tracked_call;
+  /// The same for one of the library, whose code stands at that call, so that a
+  /// failure is reported there.
   Span site;
   Progress progress = Progress::kNotStarted;
   Expr* body = nullptr;

@@ -184,7 +184,7 @@ void NameInstance(Instance& instance, const InstanceArgs& args) {
 InstanceKind KindOf(Context& context, const Function& function) {
   if (function.syntax->is_extern) return InstanceKind::kForeign;
   if (function.module->code == Code::kOwn || function.block ||
-      IsTemplate(context, function) ||
+      function.syntax->markers.is_test || IsTemplate(context, function) ||
       llvm::isa_and_present<ast::ImplType>(function.syntax->result)) {
     return InstanceKind::kDefined;
   }
@@ -193,12 +193,12 @@ InstanceKind KindOf(Context& context, const Function& function) {
 }
 
 /// The program's call that a `tracked` function answers for, if there is one.
-Span SiteOfCall(const Context& context, const Function& function, Span call) {
+Span TrackedCall(const Context& context, const Function& function, Span call) {
   const Instance* caller = context.current;
-  if (!function.syntax->markers.is_tracked || !function.module->is_library ||
-      !caller)
-    return {};
-  return caller->scope.module->is_library ? caller->site : call;
+  if (!function.syntax->markers.is_tracked || !caller) return {};
+  return caller->tracked_call.IsValid() || caller->scope.module->is_library
+             ? caller->tracked_call
+             : call;
 }
 
 bool WithinLimits(Context& context, const Function& function,
@@ -337,23 +337,24 @@ std::optional<UnmetBound> FindUnmetBound(Context& context,
 
 Instance* Instantiate(Context& context, const Function& function,
                       const InstanceArgs& args, Span call) {
-  Span site = SiteOfCall(context, function, call);
-  Context::InstanceKey key = {&function, args.types, args.pack_sizes, site.file,
-                              site.begin};
+  Span tracked = TrackedCall(context, function, call);
+  Span site = function.module->is_library ? tracked : Span();
+  Context::InstanceKey key = {&function, args.types, args.pack_sizes,
+                              tracked.file, tracked.begin};
   std::get<1>(key).append(args.pack_types);
   Instance* instance = nullptr;
   if (auto it = context.instances.find(key); it != context.instances.end()) {
     instance = it->second;
   } else {
-    if (!site.IsValid()) {
-      if (!WithinLimits(context, function, args, call)) return nullptr;
-      ++function.instance_count;
-    }
+    if (!site.IsValid() && !WithinLimits(context, function, args, call))
+      return nullptr;
+    if (!tracked.IsValid()) ++function.instance_count;
     instance = &context.program.instances.emplace_back();
     context.instances[key] = instance;
     instance->function = &function;
     instance->kind =
-        site.IsValid() ? InstanceKind::kDefined : KindOf(context, function);
+        tracked.IsValid() ? InstanceKind::kDefined : KindOf(context, function);
+    instance->tracked_call = tracked;
     instance->site = site;
     instance->span = site.IsValid() ? site : function.span;
     instance->markers = function.syntax->markers;
@@ -370,7 +371,7 @@ Instance* Instantiate(Context& context, const Function& function,
     llvm::SaveAndRestore<const Instance*> current(context.current, instance);
     ResolveInstanceTypes(context, *instance, args);
     NameInstance(*instance, args);
-    if (site.IsValid()) {
+    if (tracked.IsValid() || function.syntax->markers.is_test) {
       instance->symbol += "." + std::to_string(context.instances.size());
     }
   }

@@ -16,12 +16,25 @@ constexpr auto kPrelude = std::to_array<llvm::StringLiteral>(
 
 /// Modules written as several files: `std.vec_sort` is a part of `std.vec`.
 constexpr auto kSplitModules = std::to_array<llvm::StringLiteral>(
-    {"std.json", "std.map", "std.mem", "std.process", "std.raw", "std.string",
-     "std.syscall", "std.unicode", "std.vec"});
+    {"std.crypto", "std.fs", "std.http", "std.json", "std.map", "std.mem",
+     "std.process", "std.raw", "std.simd", "std.string", "std.syscall",
+     "std.time", "std.unicode", "std.vec"});
 
 constexpr auto kHostedModules = std::to_array<llvm::StringLiteral>(
-    {"std.channel", "std.fs", "std.future", "std.input", "std.io", "std.poll",
-     "std.process", "std.term", "std.time"});
+    {"std.channel", "std.fs", "std.future", "std.http", "std.input", "std.io",
+     "std.log", "std.net", "std.poll", "std.process", "std.signal", "std.task",
+     "std.term", "std.time"});
+
+/// What Prismio's library lacks: whole modules, and parts of its own.
+constexpr auto kExtensions = std::to_array<llvm::StringLiteral>(
+    {"std.crypto",   "std.fs_file",    "std.fs_tree",
+     "std.hash",     "std.http",       "std.json_convert",
+     "std.log",      "std.mem_blocks", "std.mem_bytes",
+     "std.net",      "std.queue",      "std.random",
+     "std.reflect",  "std.signal",     "std.simd",
+     "std.sockets",  "std.streams",    "std.string_scalars",
+     "std.task",     "std.test",       "std.test_entry",
+     "std.time_text"});
 
 /// An import path without its "std.", and the modules that it gives. Printing
 /// lives in `io`, and comes with every module that Prismio gives it with.
@@ -64,6 +77,7 @@ constexpr auto kAliases = std::to_array<Alias>({
     {"sys.port", "port"},
     {"sys.raw", "raw"},
     {"sys.syscall", "syscall"},
+    {"task", "task poll"},
     {"task.poll", "poll"},
 });
 
@@ -85,6 +99,11 @@ llvm::ArrayRef<llvm::StringLiteral> PreludeModules() { return kPrelude; }
 llvm::StringRef WholeOf(llvm::StringRef path) {
   llvm::StringRef stem = path.split('_').first;
   return llvm::is_contained(kSplitModules, stem) ? stem : path;
+}
+
+bool IsExtension(llvm::StringRef path) {
+  return llvm::is_contained(kExtensions, path) ||
+         llvm::is_contained(kExtensions, WholeOf(path));
 }
 
 bool NeedsOperatingSystem(llvm::StringRef path) {

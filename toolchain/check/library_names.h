@@ -17,6 +17,9 @@ llvm::ArrayRef<llvm::StringLiteral> PreludeModules();
 /// The module that the library file `path` is a part of.
 llvm::StringRef WholeOf(llvm::StringRef path);
 
+/// Whether the library file `path` is one of Refract's additions to Prismio.
+bool IsExtension(llvm::StringRef path);
+
 /// Whether a freestanding program must do without the library file `path`.
 bool NeedsOperatingSystem(llvm::StringRef path);
 

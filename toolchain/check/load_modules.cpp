@@ -85,10 +85,17 @@ class Loader {
     for (llvm::StringRef path : PreludeModules()) {
       if (tree_.library().contains(path)) LoadLibrary(path);
     }
-    // Following imports adds modules, so this cannot use an iterator.
+    if (context_.options.is_test_build) LoadLibrary("std.test_entry");
+    // Following imports adds modules, so these cannot use an iterator.
     std::deque<Module>& modules = context_.program.modules;
-    for (size_t next = 0; next < modules.size();) {
-      FollowImports(modules[next++]);
+    for (size_t next = 0; next < modules.size(); ++next) {
+      if (!modules[next].is_extension) FollowImports(modules[next]);
+    }
+    const size_t first_weak = modules.size();
+    for (size_t next = 0; next < modules.size(); ++next) {
+      Module& module = modules[next];
+      module.is_weak = module.is_extension || next >= first_weak;
+      if (module.is_weak) FollowImports(module);
     }
     CheckAliases();
     return !context_.diagnostics.HasErrors();
@@ -145,6 +152,7 @@ class Loader {
       module.package = kStandardRoot;
       module.code = CodeOf(kStandardRoot, roots_.is_standard_prebuilt);
       module.is_library = true;
+      module.is_extension = IsExtension(it->first);
       module.is_prelude = llvm::is_contained(PreludeModules(), path);
       module.may_use_builtins = module.file->unsafe_marker.IsValid();
     }

@@ -42,6 +42,20 @@ bool ComesWithArgument(const Function& function, const Module& from) {
          function.visibility == ast::Visibility::kPublic;
 }
 
+bool IsWeakFor(const Module& module, const Module& from) {
+  return from.is_library ? module.is_extension && !from.is_extension
+                         : module.is_weak;
+}
+
+/// Whether `entity` is weak, and its name means something else to `from`.
+bool Yields(const Entity& entity, const Module& from) {
+  return IsWeakFor(*entity.module, from) &&
+         (from.qualifiers.contains(entity.name.str()) ||
+          llvm::any_of(entity.rivals, [&](const Entity* rival) {
+            return IsVisible(rival->visibility, *rival->module, from);
+          }));
+}
+
 const Import* FindImport(const Module& from, const Module& module) {
   auto it = from.imports.find(module.whole);
   return it == from.imports.end() ? nullptr : &it->second;
@@ -89,6 +103,11 @@ bool InSamePackage(const Module& left, const Module& right) {
 bool IsVisible(ast::Visibility visibility, const Module& owner,
                const Module& from) {
   return Knows(from, owner) && Permits(visibility, owner, from);
+}
+
+bool IsInView(const Entity& entity, const Module& from) {
+  return IsVisible(entity.visibility, *entity.module, from) &&
+         !Yields(entity, from);
 }
 
 bool Permits(ast::Visibility visibility, const Module& owner,
@@ -140,7 +159,8 @@ const Entity* ChooseEntity(Context& context, const Module& from,
   const Entity* hidden = nullptr;
   for (const Entity* entity : declarations) {
     const Module& module = *entity->module;
-    if (!qualifier.empty() && !llvm::is_contained(qualifier, module.whole)) {
+    if (qualifier.empty() ? Yields(*entity, from)
+                          : !llvm::is_contained(qualifier, module.whole)) {
       continue;
     }
     if (!IsVisible(entity->visibility, module, from)) {
@@ -199,6 +219,12 @@ Reach ReachOf(const Function& function, const Module& from) {
     return Reach::kOrdinary;
   }
   return fallback;
+}
+
+Reach Weakened(Reach reach, const Function& function, const Module& from) {
+  return reach != Reach::kNone && IsWeakFor(*function.module, from)
+             ? Reach::kLastResort
+             : reach;
 }
 
 bool RefuseReservedName(Context& context, const Module& from,

@@ -24,6 +24,9 @@ bool IsVisible(ast::Visibility visibility, const Module& owner,
 bool Permits(ast::Visibility visibility, const Module& owner,
              const Module& from);
 
+/// Whether `from` can name `entity` with no qualifier.
+bool IsInView(const Entity& entity, const Module& from);
+
 /// Whether two files see each other's `internal` declarations.
 bool InSamePackage(const Module& left, const Module& right);
 
@@ -55,9 +58,8 @@ T* Lookup(Context& context, const NameTable<T>& table, const Module& from,
 template <typename T>
 bool HasVisible(const NameTable<T>& table, const Module& from,
                 llvm::StringRef name) {
-  return llvm::any_of(Declarations(table, name), [&](const T* entity) {
-    return IsVisible(entity->visibility, *entity->module, from);
-  });
+  return llvm::any_of(Declarations(table, name),
+                      [&](const T* entity) { return IsInView(*entity, from); });
 }
 
 /// The library's own declaration called `name`, which syntax stands for
@@ -82,9 +84,13 @@ enum class Reach : uint8_t {
   kPrelude,
   /// Only the file that instantiated the calling generic reaches it.
   kInstantiator,
+  /// It is weak.
+  kLastResort,
   kNone,
 };
 
+/// `reach`, or the last resort if `function` is weak.
+Reach Weakened(Reach reach, const Function& function, const Module& from);
 Reach ReachOf(const Function& function, const Module& from);
 
 /// Reports a name that only an `unsafe module` may write. True if it did.

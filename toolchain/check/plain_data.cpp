@@ -78,6 +78,12 @@ bool CheckPlainData(Context& context, const Type* type, Span span) {
   return false;
 }
 
+bool HasFixedLayout(const Type* type) {
+  const ast::StructDecl* syntax =
+      type->decl ? type->decl->struct_syntax : nullptr;
+  return syntax && (syntax->is_repr_c || syntax->is_packed);
+}
+
 const PlainLayout& LayoutOf(Context& context, const Type* type) {
   // The entry comes first, so that a struct which holds itself ends the walk.
   auto [entry, is_new] = context.plain_layouts.try_emplace(type);

@@ -13,6 +13,9 @@ bool IsPlainData(Context& context, const Type* type);
 /// Reports a type that is not plain data. True if it is.
 bool CheckPlainData(Context& context, const Type* type, Span span);
 
+/// Whether it is a `repr(C)` or `packed` struct.
+bool HasFixedLayout(const Type* type);
+
 /// Means nothing unless `type` is plain data. The result stays valid.
 const PlainLayout& LayoutOf(Context& context, const Type* type);
 

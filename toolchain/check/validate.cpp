@@ -42,8 +42,10 @@ void ValidateProperty(Context& context, const Function& function) {
 void ValidateMarkers(Context& context, const Function& function) {
   const ast::Markers& markers = function.syntax->markers;
   const ast::Placement& placement = markers.placement;
-  if (markers.is_tracked && !function.module->is_library) {
-    context.Refuse(function.span, "`tracked` functions");
+  if (markers.is_test &&
+      (!function.syntax->params.empty() || function.syntax->result ||
+       IsTemplate(context, function))) {
+    context.Error(function.span, "a `test fn` has no parameters and no result");
   }
   if (placement.is_export &&
       (function.block || IsTemplate(context, function))) {
@@ -200,7 +202,7 @@ void ValidateFunctions(Context& context,
   // Methods of different trait impls never clash, nor does a C function with a
   // Prismio one.
   using Key = std::tuple<const Module*, llvm::StringRef, const Impl*,
-                         const Type*, size_t, TypeList>;
+                         const Type*, size_t, TypeList, bool>;
   std::map<Key, const Function*> seen;
   for (const Function* function : functions) {
     ValidateFunction(context, *function);
@@ -214,7 +216,8 @@ void ValidateFunctions(Context& context,
                function->trait() ? function->impl : nullptr,
                function->IsTypeLevel() ? function->impl->target : nullptr,
                signature.params.size(),
-               signature.fixed};
+               signature.fixed,
+               function->syntax->markers.is_test};
     if (auto [first, is_new] = seen.emplace(key, function); !is_new) {
       context
           .Error(function->span, "`{0}` is declared twice",

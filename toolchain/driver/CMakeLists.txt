@@ -14,10 +14,11 @@ refract_library(refract_driver
           libraries.cpp library_command.cpp
           package_commands.cpp package_compiler.cpp package_report.cpp
           project/builder.cpp project/commands.cpp project/init_command.cpp
-          project/manifest_command.cpp project/test_command.cpp
+          project/manifest_command.cpp
           project/workspace.cpp release_commands.cpp request.cpp
           run_command.cpp runner.cpp sdk.cpp session.cpp signals.cpp
-          targets_command.cpp timings.cpp tools.cpp workers.cpp
+          targets_command.cpp test_command.cpp test_suite.cpp timings.cpp
+          tools.cpp workers.cpp
   DEPS refract_base refract_binutils refract_cc refract_cdriver
        refract_check refract_installer refract_lex
        refract_link refract_lower refract_mir refract_packager refract_parse

@@ -177,7 +177,9 @@ llvm::Error TargetBuild::RunBackEnd(const mir::Module& module) {
   }
   std::vector<std::string> bitcode;
   if (config_.lower.level != lower::OptLevel::kO0) {
-    if (auto error = libraries_.ReadBitcode(target_, used_, options.threads)
+    if (auto error = libraries_
+                         .ReadBitcode(target_, used_,
+                                      {options.threads, module.uses_extensions})
                          .moveInto(bitcode)) {
       return error;
     }
@@ -243,7 +245,8 @@ llvm::Expected<std::vector<std::string>> TargetBuild::Compile(
 
 llvm::Error TargetBuild::Link(const mir::Module& module,
                               llvm::ArrayRef<std::string> parts, bool threads) {
-  auto linked = libraries_.ReadForLink(target_, used_, threads);
+  auto linked =
+      libraries_.ReadForLink(target_, used_, {threads, module.uses_extensions});
   if (!linked) return linked.takeError();
   linked->native_code.insert(linked->native_code.begin(), config_.native);
   std::vector<std::string> natives;
@@ -276,6 +279,24 @@ llvm::Error TargetBuild::Link(const mir::Module& module,
   return llvm::Error::success();
 }
 
+llvm::Expected<std::unique_ptr<check::SourceTree>> OpenSources(
+    const BuildConfig& config, const Libraries& libraries,
+    SourceManager& sources, Diagnostics& diagnostics) {
+  check::SourceRoots roots = {.entry_path = config.entry,
+                              .entry_module = config.entry_module,
+                              .own_root = config.own_root,
+                              .build_module = config.build_module,
+                              .inputs = config.inputs,
+                              .overlays = config.overlays};
+  if (auto error = libraries.ReadSources(roots, diagnostics)) return error;
+  auto tree = std::make_unique<check::SourceTree>(sources, std::move(roots));
+  if (llvm::StringRef(config.entry_module).split('.').first ==
+      check::kStandardRoot) {
+    if (auto error = tree->PutEntryInLibrary()) return error;
+  }
+  return tree;
+}
+
 llvm::Expected<std::vector<bool>> BuildTargets(const BuildConfig& config,
                                                const Sdk& sdk,
                                                Session& session) {
@@ -287,20 +308,11 @@ llvm::Expected<std::vector<bool>> BuildTargets(const BuildConfig& config,
       &*standard, config.dependencies, config.inputs,
       /*use_prebuilt=*/config.product != Product::kIrFile &&
           !config.mir.is_c_library);
-  check::SourceRoots roots = {.entry_path = config.entry,
-                              .entry_module = config.entry_module,
-                              .own_root = config.own_root,
-                              .build_module = config.build_module,
-                              .inputs = config.inputs,
-                              .overlays = config.overlays};
-  if (auto error = libraries.ReadSources(roots, session.diagnostics()))
+  std::unique_ptr<check::SourceTree> tree;
+  if (auto error = OpenSources(config, libraries, session.sources(),
+                               session.diagnostics())
+                       .moveInto(tree))
     return error;
-  auto tree =
-      std::make_unique<check::SourceTree>(session.sources(), std::move(roots));
-  if (llvm::StringRef(config.entry_module).split('.').first ==
-      check::kStandardRoot) {
-    if (auto error = tree->PutEntryInLibrary()) return error;
-  }
   session.timings().EndPhase("start");
 
   std::vector<const targets::Target*> targets;
@@ -334,6 +346,23 @@ std::vector<bool> Build(const BuildConfig& config, const Sdk& sdk,
   std::vector<bool> succeeded(config.targets.size());
   session.Raise(BuildTargets(config, sdk, session).moveInto(succeeded));
   return succeeded;
+}
+
+std::vector<TestList> ListTests(const BuildConfig& config, const Sdk& sdk) {
+  std::vector<TestList> lists(config.targets.size());
+  auto standard = llvm::expectedToOptional(sdk.OpenLibrary());
+  if (!standard) return lists;
+  SourceManager sources;
+  Diagnostics unreported;
+  auto tree = llvm::expectedToOptional(OpenSources(
+      config, {&*standard, config.dependencies, nullptr}, sources, unreported));
+  if (!tree) return lists;
+  llvm::consumeError(RunOnWorkers(lists.size(), [&](size_t index) {
+    lists[index] =
+        check::ListTests(**tree, *config.targets[index].target, config.check);
+  }));
+  llvm::BuryPointer(std::move(*tree));
+  return lists;
 }
 
 }  // namespace refract::driver

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "toolchain/driver/config.h"
@@ -15,5 +16,11 @@ namespace refract::driver {
 /// it succeeded.
 std::vector<bool> Build(const BuildConfig& config, const Sdk& sdk,
                         Session& session);
+
+using TestList = std::optional<std::vector<check::TestCase>>;
+
+/// The `test fn`s of the program, for each target. It reports nothing; where it
+/// gives no list, a build will say why.
+std::vector<TestList> ListTests(const BuildConfig& config, const Sdk& sdk);
 
 }  // namespace refract::driver

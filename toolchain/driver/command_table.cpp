@@ -26,6 +26,8 @@ constexpr CommandInfo kCommands[] = {
      "Report errors, and write nothing"},
     {"explain", kExplain, kForExplain, 1, 1, "FILE.psm",
      "Say where each of its objects lives, and why"},
+    {"test", kTest, kForTest, 1, kAny, "FILE.psm [FILTER...]",
+     "Run each of its `test fn`s in a process of its own"},
     {"targets", kTargets, kForReports, 0, 0, "",
      "List the targets, and which are installed"},
 
@@ -34,7 +36,8 @@ constexpr CommandInfo kCommands[] = {
      "Build the project of the nearest build.ums"},
     {"run", kProjectRun, kForProjectRun, 0, 1, "[NAME] [-- ARGS]",
      "Build and run one of its executables"},
-    {"test", kTest, kForTest, 0, kAny, "[NAME...]", "Build and run its tests"},
+    {"test", kProjectTest, kForProjectTest, 0, kAny, "[NAME...]",
+     "Build and run its tests"},
     {"check", kProjectCheck, kForOthers, 1, 1, "build.ums",
      "Report its errors, and write nothing"},
     {"clean", kClean, kForClean, 0, 0, "", "Remove what a profile built"},
@@ -83,13 +86,14 @@ const CommandInfo& Get(Command command) {
   });
 }
 
-/// The entry for `name`. `build`, `run` and `check` have two, and their
+/// The entry for `name`. `build`, `run`, `test` and `check` have two, and their
 /// operands choose.
 const CommandInfo* Find(llvm::StringRef name,
                         llvm::ArrayRef<std::string> operands) {
   bool has_source = llvm::any_of(operands, IsSourceFile);
   if (name == "build") return &Get(has_source ? kBuild : kProjectBuild);
   if (name == "run") return &Get(has_source ? kRun : kProjectRun);
+  if (name == "test") return &Get(has_source ? kTest : kProjectTest);
   if (name == "check" && !operands.empty() &&
       llvm::sys::path::extension(operands.front()) == ".ums") {
     return &Get(kProjectCheck);

@@ -21,7 +21,7 @@ enum CommandBit : uint32_t {
   kForCheck = 1 << 3,
   kForProjectBuild = 1 << 4,
   kForProjectRun = 1 << 5,
-  kForTest = 1 << 6,
+  kForProjectTest = 1 << 6,
   kForClean = 1 << 7,
   kForPackageCreate = 1 << 8,
   kForLibrary = 1 << 9,
@@ -32,6 +32,7 @@ enum CommandBit : uint32_t {
   kForReports = 1 << 14,
   kForOthers = 1 << 15,
   kForExplain = 1 << 16,
+  kForTest = 1 << 17,
 };
 
 struct CommandInfo {
@@ -47,10 +48,11 @@ struct CommandInfo {
   llvm::StringLiteral summary;
 
   bool IsOnSourceFile() const {
-    return (bit & (kForBuild | kForRun | kForCheck | kForExplain)) != 0;
+    return (bit & (kForBuild | kForRun | kForCheck | kForExplain | kForTest)) !=
+           0;
   }
   bool IsOnProject() const {
-    return (bit & (kForProjectBuild | kForProjectRun | kForTest)) != 0;
+    return (bit & (kForProjectBuild | kForProjectRun | kForProjectTest)) != 0;
   }
 };
 

@@ -17,6 +17,7 @@ namespace refract::driver {
 /// `build`, `check` and `explain`, on a source file.
 Ending BuildCommand(const Sdk& sdk, Session& session);
 Ending RunCommand(const Sdk& sdk, Session& session);
+Ending TestCommand(const Sdk& sdk, Session& session);
 Ending TargetsCommand(const Sdk& sdk, Session& session);
 
 Ending InitCommand(Session& session);
@@ -24,7 +25,7 @@ Ending CleanCommand(const Sdk& sdk, Session& session);
 Ending ProjectBuildCommand(const Sdk& sdk, Session& session);
 Ending ProjectRunCommand(const Sdk& sdk, Session& session);
 Ending ProjectCheckCommand(const Sdk& sdk, Session& session);
-Ending TestCommand(const Sdk& sdk, Session& session);
+Ending ProjectTestCommand(const Sdk& sdk, Session& session);
 
 /// Whether `word` is for the nearest manifest to answer: that declares such a
 /// command, or has errors that may hide one.

@@ -49,8 +49,12 @@ void CheckConflicts(const Request& request, size_t target_count,
     error(
         "`--dump` prints to standard output, and takes no `-o` or `--out-dir`");
   }
-  if (is_run && ChooseProduct(request) == Product::kIrFile) {
-    error("`run` needs a program, but an output ending in `.ll` is LLVM IR");
+  if ((is_run || request.command == Command::kTest) &&
+      ChooseProduct(request) == Product::kIrFile) {
+    diagnostics.Error(
+        kBadArgument, {},
+        "`{0}` needs a program, but an output ending in `.ll` is LLVM IR",
+        is_run ? "run" : "test");
   }
   if (request.archive && ChooseProduct(request) != Product::kProgram) {
     error("`--archive` needs programs, and this build makes none");

@@ -69,6 +69,18 @@ bool IsObjectOrArchive(llvm::StringRef bytes) {
 
 }  // namespace
 
+std::string CodeForm::BitcodePart() const {
+  return ((extensions ? packager::kExtensionsPrefix : "") +
+          (threads ? packager::kThreadsBitcodePart : packager::kBitcodePart))
+      .str();
+}
+
+std::string CodeForm::ObjectPart() const {
+  return ((extensions ? packager::kExtensionsPrefix : "") +
+          (threads ? packager::kThreadsObjectPart : packager::kObjectPart))
+      .str();
+}
+
 Libraries::Libraries(const PackageReader* standard,
                      const Dependencies& dependencies, InputLog* inputs,
                      bool use_prebuilt)
@@ -163,31 +175,35 @@ bool Libraries::NeedsThreads(const mir::Module& module,
           llvm::any_of(Prebuilt(target, used), needs_them));
 }
 
+llvm::Expected<std::vector<std::string>> Libraries::ReadCode(
+    const targets::Target& target, llvm::ArrayRef<std::string> used,
+    CodeForm form, std::string (CodeForm::*part)() const) const {
+  std::vector<std::string> code;
+  for (const PackageReader* file : Prebuilt(target, used)) {
+    for (bool extensions : {true, false}) {
+      if (extensions && !(form.extensions && file == standard_)) continue;
+      const CodeForm each = {form.threads, extensions};
+      if (auto error = file->ReadPart(target.name, (each.*part)())
+                           .moveInto(code.emplace_back()))
+        return error;
+    }
+  }
+  return code;
+}
+
 llvm::Expected<std::vector<std::string>> Libraries::ReadBitcode(
     const targets::Target& target, llvm::ArrayRef<std::string> used,
-    bool threads) const {
-  std::vector<std::string> bitcode;
-  for (const PackageReader* file : Prebuilt(target, used)) {
-    if (auto error =
-            file->ReadPart(target.name, threads ? packager::kThreadsBitcodePart
-                                                : packager::kBitcodePart)
-                .moveInto(bitcode.emplace_back()))
-      return error;
-  }
-  return bitcode;
+    CodeForm form) const {
+  return ReadCode(target, used, form, &CodeForm::BitcodePart);
 }
 
 llvm::Expected<LinkedLibraries> Libraries::ReadForLink(
     const targets::Target& target, llvm::ArrayRef<std::string> used,
-    bool threads) const {
+    CodeForm form) const {
   LinkedLibraries linked;
-  for (const PackageReader* file : Prebuilt(target, used)) {
-    if (auto error =
-            file->ReadPart(target.name, threads ? packager::kThreadsObjectPart
-                                                : packager::kObjectPart)
-                .moveInto(linked.objects.emplace_back()))
-      return error;
-  }
+  if (auto error = ReadCode(target, used, form, &CodeForm::ObjectPart)
+                       .moveInto(linked.objects))
+    return error;
   for (const Package* package : llvm::reverse(packages_)) {
     if (!IsUsed(*package, used)) continue;
     auto objects = package->file ? package->file->ReadNativeParts(target.name)

@@ -29,6 +29,16 @@ struct Dependencies {
   std::vector<project::Requirement> requirements;
 };
 
+/// Which of the prebuilt code a compilation needs.
+struct CodeForm {
+  bool threads = false;
+  bool extensions = false;
+
+  /// The names of the parts that hold it.
+  std::string BitcodePart() const;
+  std::string ObjectPart() const;
+};
+
 /// What a link takes from packages.
 struct LinkedLibraries {
   std::vector<std::string> objects;
@@ -63,16 +73,20 @@ class Libraries {
   /// In the order of `lower::LibraryBitcode`.
   llvm::Expected<std::vector<std::string>> ReadBitcode(
       const targets::Target& target, llvm::ArrayRef<std::string> used,
-      bool threads) const;
+      CodeForm form) const;
   llvm::Expected<LinkedLibraries> ReadForLink(const targets::Target& target,
                                               llvm::ArrayRef<std::string> used,
-                                              bool threads) const;
+                                              CodeForm form) const;
 
   /// How a package that is compiled against these records them.
   std::vector<packager::Dependency> Record() const;
 
  private:
   bool FitsPrebuilt(const packager::PackageReader& file) const;
+  /// That part of each prebuilt one, in the order of `Prebuilt`.
+  llvm::Expected<std::vector<std::string>> ReadCode(
+      const targets::Target& target, llvm::ArrayRef<std::string> used,
+      CodeForm form, std::string (CodeForm::*part)() const) const;
   /// The readers of the prebuilt ones, each before those that it depends on.
   std::vector<const packager::PackageReader*> Prebuilt(
       const targets::Target& target, llvm::ArrayRef<std::string> used) const;

@@ -54,6 +54,8 @@ Ending RunSession(const char* argv0, Session& session) {
       return WithSdk(argv0, session, ProjectCheckCommand);
     case kTest:
       return WithSdk(argv0, session, TestCommand);
+    case kProjectTest:
+      return WithSdk(argv0, session, ProjectTestCommand);
     case kClean:
       return WithSdk(argv0, session, CleanCommand);
     case kPackageCreate:

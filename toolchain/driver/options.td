@@ -10,6 +10,7 @@ def kForExplain : OptionVisibility;
 def kForProjectBuild : OptionVisibility;
 def kForProjectRun : OptionVisibility;
 def kForTest : OptionVisibility;
+def kForProjectTest : OptionVisibility;
 def kForClean : OptionVisibility;
 def kForPackageCreate : OptionVisibility;
 def kForLibrary : OptionVisibility;
@@ -21,9 +22,9 @@ def kForTargetAdd : OptionVisibility;
 def kForReports : OptionVisibility;
 def kForOthers : OptionVisibility;
 
-defvar linking = [kForBuild, kForRun];
-defvar compiling = [kForBuild, kForRun, kForCheck, kForExplain];
-defvar project = [kForProjectBuild, kForProjectRun, kForTest];
+defvar linking = [kForBuild, kForRun, kForTest];
+defvar compiling = !listconcat(linking, [kForCheck, kForExplain]);
+defvar project = [kForProjectBuild, kForProjectRun, kForProjectTest];
 defvar packaging = [kForPackageCreate, kForLibrary];
 defvar any = !listconcat(compiling, project, packaging,
     [kForClean, kForKeygen, kForReleaseCreate, kForSdkInstall, kForTargetAdd,
@@ -116,6 +117,9 @@ def Verify : Switch<"verify", !listconcat(linking, project)>,
 def AllowUnsafeModules : Switch<"allow-unsafe-modules",
     !listconcat(compiling, project, [kForPackageCreate])>,
     Group<CodeSection>, HelpText<"Honour `unsafe module` in your own files">;
+
+defm Timeout : Valued<"timeout", "SECONDS", [kForTest, kForProjectTest],
+    CodeSection, "How long each `test fn` may run; 60 by default">;
 
 defm Dump : Valued<"dump", "PHASE", [kForBuild, kForCheck], InsightSection,
     "Print tokens, ast, types, mir, llvm or link, and stop">;

@@ -151,19 +151,29 @@ llvm::Error PackageCompiler::Lower(const mir::Module& module,
                                    llvm::ArrayRef<std::string> used,
                                    bool threads, TargetLog& log,
                                    NamedBytes& section) {
-  auto bitcode = libraries_.ReadBitcode(*log.target, used, threads);
+  auto bitcode = libraries_.ReadBitcode(*log.target, used,
+                                        {threads, module.uses_extensions});
   if (!bitcode) return bitcode.takeError();
+  auto lower = [&](const mir::Part& part,
+                   lower::OptLevel level) -> llvm::Error {
+    auto compiled = lower::CompileLibrary(
+        module, part, tree_->sources(), *log.target, *bitcode, level, threads);
+    if (!compiled) return compiled.takeError();
+    log.timings.EndBackEnd(compiled->times);
+    const CodeForm form = {threads, !part.is_first};
+    bitcode->push_back(compiled->bitcode);
+    section[form.BitcodePart()] = std::move(compiled->bitcode);
+    section[form.ObjectPart()] = std::move(compiled->object);
+    return llvm::Error::success();
+  };
+  if (standard_ != nullptr)
+    return lower(mir::WholeOf(module), lower::OptLevel::kO3);
   // Every program carries some of `std`, so its size matters too.
-  const auto level =
-      standard_ == nullptr ? lower::OptLevel::kO2 : lower::OptLevel::kO3;
-  auto compiled = lower::CompileLibrary(module, tree_->sources(), *log.target,
-                                        *bitcode, level, threads);
-  if (!compiled) return compiled.takeError();
-  log.timings.EndBackEnd(compiled->times);
-  section[(threads ? packager::kThreadsBitcodePart : packager::kBitcodePart)
-              .str()] = std::move(compiled->bitcode);
-  section[(threads ? packager::kThreadsObjectPart : packager::kObjectPart)
-              .str()] = std::move(compiled->object);
+  for (bool extensions : {false, true}) {
+    if (auto error = lower(mir::PartOfStandard(module, extensions),
+                           lower::OptLevel::kO2))
+      return error;
+  }
   return llvm::Error::success();
 }
 

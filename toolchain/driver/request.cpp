@@ -79,6 +79,7 @@ class RequestReader {
   void CheckRequiredOptions(const CommandInfo& command);
   void ReadOptions();
   void ReadLibraryKinds();
+  void ReadTimeLimit();
   /// The values that the option was given, none of which may be empty.
   std::vector<std::string> ReadTexts(OptionId id);
   /// The last of those.
@@ -228,6 +229,7 @@ void RequestReader::ReadOptions() {
   request_.output = ReadText(kOptOutput);
   request_.out_dir = ReadText(kOptOutDir);
   ReadLibraryKinds();
+  ReadTimeLimit();
   request_.cpu = ReadText(kOptCpu);
   request_.machine = {
       .freestanding = arguments_.hasArg(kOptFreestanding),
@@ -277,6 +279,16 @@ void RequestReader::ReadLibraryKinds() {
       }
     }
   }
+}
+
+void RequestReader::ReadTimeLimit() {
+  std::optional<std::string> text = ReadText(kOptTimeout);
+  if (!text) return;
+  int32_t seconds = 0;
+  if (!llvm::to_integer(*text, seconds, 10) || seconds <= 0) {
+    Error("`--timeout` takes a positive number of seconds, not `{0}`", *text);
+  }
+  request_.time_limit = std::chrono::seconds(seconds);
 }
 
 std::vector<std::string> RequestReader::ReadTexts(OptionId id) {

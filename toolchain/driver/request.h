@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -22,13 +23,14 @@ enum class Command : uint8_t {
   kRun,
   kCheck,
   kExplain,
+  kTest,
   kTargets,
 
   kInit,
   kProjectBuild,
   kProjectRun,
   kProjectCheck,
-  kTest,
+  kProjectTest,
   kClean,
 
   kPackageCreate,
@@ -96,6 +98,8 @@ struct Request {
   std::optional<std::string> module;
   std::optional<lower::OptLevel> level;
   std::optional<Phase> dump;
+  /// For each test.
+  std::optional<std::chrono::seconds> time_limit;
   MachineRequest machine;
   LibraryKinds library;
   cc::NativeCode native;

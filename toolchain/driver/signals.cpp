@@ -4,12 +4,14 @@
 
 #include "toolchain/driver/signals.h"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
+#include <future>
 #include <mutex>
 #include <system_error>
 #include <thread>
@@ -56,8 +58,10 @@ bool IsIgnored(int signal) {
   }
 }
 
-/// Starts the foreground process, and gives zero or an error number.
-int Spawn(llvm::ArrayRef<std::string> command, pid_t& child) {
+/// Starts the foreground process. `actions` may be null.
+llvm::Expected<pid_t> Spawn(llvm::ArrayRef<std::string> command,
+                            const posix_spawn_file_actions_t* actions,
+                            char* const* environment) {
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);
   for (const std::string& word : command) {
@@ -70,11 +74,38 @@ int Spawn(llvm::ArrayRef<std::string> command, pid_t& child) {
   posix_spawnattr_setsigmask(&attributes, &state.original_mask);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   std::scoped_lock lock(state.mutex);
-  int error = posix_spawn(&child, arguments.front(), nullptr, &attributes,
-                          arguments.data(), environ);
+  pid_t child = 0;
+  int error = posix_spawn(&child, arguments.front(), actions, &attributes,
+                          arguments.data(), environment);
   posix_spawnattr_destroy(&attributes);
-  if (error == 0) state.foreground = child;
-  return error;
+  if (error != 0) {
+    return llvm::createStringError("cannot start `" + command.front() +
+                                   "`: " + llvm::sys::StrError(error));
+  }
+  return state.foreground = child;
+}
+
+Ending WaitForForeground(pid_t child) {
+  // Until the child is reaped its number stays taken, and safe to signal.
+  siginfo_t info = {};
+  llvm::sys::RetryAfterSignal(-1, waitid, P_PID, child, &info,
+                              WEXITED | WNOWAIT);
+  std::scoped_lock lock(state.mutex);
+  state.foreground = 0;
+  waitpid(child, nullptr, 0);
+  if (info.si_code == CLD_EXITED) return {.status = info.si_status};
+  return {.signal = info.si_status};
+}
+
+/// Refract's own, with `variable` in place of any of its name.
+std::vector<char*> EnvironmentWith(const std::string& variable) {
+  const std::string start = variable.substr(0, variable.find('=') + 1);
+  std::vector<char*> entries = {const_cast<char*>(variable.c_str())};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!llvm::StringRef(*entry).starts_with(start)) entries.push_back(*entry);
+  }
+  entries.push_back(nullptr);
+  return entries;
 }
 
 }  // namespace
@@ -97,20 +128,34 @@ void HandleSignals() {
 }
 
 llvm::Expected<Ending> RunInForeground(llvm::ArrayRef<std::string> command) {
-  pid_t child = 0;
-  if (int error = Spawn(command, child)) {
-    return llvm::createStringError("cannot start `" + command.front() +
-                                   "`: " + llvm::sys::StrError(error));
-  }
-  // Until the child is reaped its number stays taken, and safe to signal.
-  siginfo_t info = {};
-  llvm::sys::RetryAfterSignal(-1, waitid, P_PID, child, &info,
-                              WEXITED | WNOWAIT);
+  llvm::Expected<pid_t> child = Spawn(command, nullptr, environ);
+  if (!child) return child.takeError();
+  return WaitForForeground(*child);
+}
+
+llvm::Expected<std::optional<Ending>> RunCaptured(
+    llvm::ArrayRef<std::string> command, const Capture& capture) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
+                                   O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(
+      &actions, STDOUT_FILENO, capture.output.c_str(),
+      O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, S_IRUSR | S_IWUSR);
+  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  llvm::Expected<pid_t> child =
+      Spawn(command, &actions, EnvironmentWith(capture.variable).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (!child) return child.takeError();
+
+  std::future<Ending> ending =
+      std::async(std::launch::async, WaitForForeground, *child);
+  if (ending.wait_for(capture.limit) == std::future_status::ready)
+    return ending.get();
+  // The lock ends before the future, which waits for the child.
   std::scoped_lock lock(state.mutex);
-  state.foreground = 0;
-  waitpid(child, nullptr, 0);
-  if (info.si_code == CLD_EXITED) return Ending{.status = info.si_status};
-  return Ending{.signal = info.si_status};
+  if (state.foreground != 0) kill(state.foreground, SIGKILL);
+  return std::nullopt;
 }
 
 bool WasAskedToStop(Ending ending) {

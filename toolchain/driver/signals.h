@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include <string>
 
 #include "llvm/ADT/ArrayRef.h"
@@ -24,6 +26,19 @@ struct Ending {
 /// original signal mask, and waits for it. In the meantime it, not Refract,
 /// decides what a signal to stop means.
 llvm::Expected<Ending> RunInForeground(llvm::ArrayRef<std::string> command);
+
+struct Capture {
+  /// A file that takes all that the process writes. It reads nothing.
+  std::string output;
+  /// As `NAME=VALUE`.
+  std::string variable;
+  std::chrono::seconds limit;
+};
+
+/// The same, but apart from Refract's streams. Gives nothing if the process had
+/// to be killed at the limit.
+llvm::Expected<std::optional<Ending>> RunCaptured(
+    llvm::ArrayRef<std::string> command, const Capture& capture);
 
 /// Whether it was by one of the signals that ask Refract itself to stop.
 bool WasAskedToStop(Ending ending);

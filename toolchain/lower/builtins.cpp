@@ -1,12 +1,12 @@
 #include "toolchain/lower/builtins.h"
 
-#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Support/ErrorHandling.h"
-#include "llvm/Target/TargetMachine.h"
 #include "toolchain/lower/aggregates.h"
 #include "toolchain/lower/assembly.h"
 #include "toolchain/lower/convention.h"
+#include "toolchain/lower/cycles.h"
 #include "toolchain/lower/failures.h"
+#include "toolchain/lower/lanes.h"
 
 namespace refract::lower {
 namespace {
@@ -130,7 +130,7 @@ void VecReallocate(Builder& ir, const Operand& vec, llvm::Value* capacity) {
 
 void VecPut(Builder& ir, const Operand& vec, llvm::Value* index,
             const Operand& element) {
-  SetElement(ir, vec, index, element.value);
+  AssignElement(ir, vec, index, element.value);
   if (HoldsInPlace(vec.type)) {
     ir.unit().counting.Release(ir, element.type, element.value);
   }
@@ -168,36 +168,6 @@ llvm::Value* AsInt(Builder& ir, llvm::Value* count) {
 llvm::Value* CountZeros(Builder& ir, llvm::Intrinsic::ID id,
                         llvm::Value* number) {
   return AsInt(ir, ir.CreateBinaryIntrinsic(id, number, ir.getFalse()));
-}
-
-// Lanes -----------------------------------------------------------------------
-
-constexpr unsigned kLaneCount = 16;
-
-llvm::Type* LanesType(Builder& ir) {
-  return llvm::FixedVectorType::get(ir.getInt8Ty(), kLaneCount);
-}
-
-bool HasLanes(Builder& ir) {
-  return ir.unit()
-      .machine.getTargetTransformInfo(*ir.GetInsertBlock()->getParent())
-      .isTypeLegal(LanesType(ir));
-}
-
-llvm::Value* AsLanes(Builder& ir, llvm::Value* number) {
-  return ir.CreateBitCast(number, LanesType(ir));
-}
-
-llvm::Value* CompareLanes(Builder& ir, llvm::CmpInst::Predicate predicate,
-                          llvm::Value* left, llvm::Value* right) {
-  llvm::Value* holds =
-      ir.CreateICmp(predicate, AsLanes(ir, left), AsLanes(ir, right));
-  return ir.CreateBitCast(ir.CreateSExt(holds, LanesType(ir)), left->getType());
-}
-
-llvm::Value* LanesMask(Builder& ir, llvm::Value* number) {
-  return AsInt(ir, ir.CreateBitCast(ir.CreateIsNeg(AsLanes(ir, number)),
-                                    ir.getIntNTy(kLaneCount)));
 }
 
 // The target ------------------------------------------------------------------
@@ -366,16 +336,23 @@ Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
       return {ir.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, word(0))};
 
     case Builtin::kHasLanes:
-      return {ir.getInt1(HasLanes(ir))};
     case Builtin::kLanesOf:
-      return {ir.CreateBitCast(ir.CreateVectorSplat(kLaneCount, word(0)),
-                               ir.getInt128Ty())};
-    case Builtin::kLanesEqual:
-      return {CompareLanes(ir, llvm::CmpInst::ICMP_EQ, word(0), word(1))};
-    case Builtin::kLanesLess:
-      return {CompareLanes(ir, llvm::CmpInst::ICMP_ULT, word(0), word(1))};
+    case Builtin::kLanesGet:
+    case Builtin::kLanesSet:
     case Builtin::kLanesMask:
-      return {LanesMask(ir, word(0))};
+    case Builtin::kLanesEqual:
+    case Builtin::kLanesLess:
+    case Builtin::kLanesAdd:
+    case Builtin::kLanesSubtract:
+    case Builtin::kLanesMultiply:
+    case Builtin::kLanesAddSaturating:
+    case Builtin::kLanesSubtractSaturating:
+    case Builtin::kLanesShiftLeft:
+    case Builtin::kLanesShiftRight:
+    case Builtin::kLanesDivide:
+    case Builtin::kLanesSquareRoot:
+    case Builtin::kLanesConvert:
+      return {LowerLanes(ir, builtin, args)};
 
     case Builtin::kAssume:
       ir.CreateAssumption(word(0));
@@ -402,6 +379,8 @@ Value LowerBuiltin(Builder& ir, Builtin builtin, llvm::ArrayRef<Operand> args,
       return {ir.getInt32(unit.target.errno_interrupted)};
     case Builtin::kErrnoAgain:
       return {ir.getInt32(unit.target.errno_again)};
+    case Builtin::kHasThreads:
+      return {ir.getInt1(unit.target.Has(targets::kThreads))};
     case Builtin::kTargetSystem:
       return {ir.getInt32(unit.target.system_ordinal)};
     case Builtin::kTargetArchitecture:

@@ -4,21 +4,14 @@
 
 #include "llvm/Support/ErrorHandling.h"
 #include "toolchain/lower/builder.h"
+#include "toolchain/lower/cycles.h"
 #include "toolchain/lower/unit.h"
+#include "toolchain/mir/cycles.h"
 
 namespace refract::lower {
 namespace {
 
 using mir::TypeKind;
-
-/// The none of an optional counts as a null reference of what it would hold.
-const mir::Type& Unwrapped(const mir::Type& type) {
-  const mir::Type* held = &type;
-  while (held->kind == TypeKind::kOptional) {
-    held = held->element;
-  }
-  return *held;
-}
 
 llvm::Value* BlockOf(const mir::Type& type, const Value& value) {
   switch (type.kind) {
@@ -95,7 +88,7 @@ void Counting::Retain(Builder& ir, const mir::Type& type, const Value& value) {
   if (!type.is_counted) {
     return;
   }
-  const mir::Type& held = Unwrapped(type);
+  const mir::Type& held = mir::Referent(type);
   if (held.kind == TypeKind::kString) {
     ir.CreateCall(RetainString(), {value[kStringLow], value[kStringHigh]});
   } else {
@@ -107,7 +100,7 @@ void Counting::Release(Builder& ir, const mir::Type& type, const Value& value) {
   if (!type.is_counted) {
     return;
   }
-  const mir::Type& held = Unwrapped(type);
+  const mir::Type& held = mir::Referent(type);
   llvm::Value* budget = open_.empty() ? ir.getInt32(kRefractDestroyBudget)
                                       : open_.back().inner_budget;
   switch (held.kind) {
@@ -132,10 +125,11 @@ void Counting::Release(Builder& ir, const mir::Type& type, const Value& value) {
 
 llvm::Value* Counting::Recycle(Builder& ir, const mir::Type& type,
                                llvm::Value* block, size_t variant) {
-  const mir::Type& held = Unwrapped(type);
+  const mir::Type& held = mir::Referent(type);
   Place kept = ir.Temporary(unit_.address_type);
   ir.StoreWord(ir.Null(), kept);
   auto destroy = [&] {
+    ClearOfSuspicion(ir, held, block);
     ir.CreateCall(Emptier(held), block);
     ir.StoreWord(block, kept);
   };
@@ -365,6 +359,7 @@ llvm::Function* Counting::Destroy(const mir::Type& type) {
   llvm::BasicBlock* body = ir.NewBlock();
   ir.SetInsertPoint(body);
   open_.push_back({&type, ir.CreateNSWSub(budget, ir.getInt32(1))});
+  ClearOfSuspicion(ir, type, block);
   Dismantle(ir, type, block, Remains::kFreed);
   open_.pop_back();
 

@@ -45,15 +45,17 @@ class Counting {
   /// The shape word of a new block of `size` bytes.
   llvm::Value* ShapeFor(Builder& ir, const mir::Type& type, uint64_t size);
 
+  /// The type of the vector in a slice.
+  const mir::Type& VecOf(const mir::Type& slice);
+  /// A function that releases what a block refers to, and does not free it.
+  llvm::Function* Emptier(const mir::Type& type);
+
  private:
   /// A destroy function that is being written.
   struct OpenDestroy {
     const mir::Type* type;
     llvm::Value* inner_budget;
   };
-
-  /// The type of the vector in a slice, which the module need not have.
-  const mir::Type& VecOf(const mir::Type& slice);
 
   llvm::Function* NewHelper(const llvm::Twine& name,
                             llvm::ArrayRef<llvm::Type*> params);
@@ -71,8 +73,6 @@ class Counting {
   enum class Remains : uint8_t { kFreed, kKept };
 
   llvm::Function* Destroy(const mir::Type& type);
-  /// The same as `Destroy`, but it frees no block and takes no budget.
-  llvm::Function* Emptier(const mir::Type& type);
   /// Chooses among the next four, each of which ends the function.
   void Dismantle(Builder& ir, const mir::Type& type, llvm::Value* block,
                  Remains remains);

@@ -16,6 +16,7 @@
 #include "toolchain/lower/builder.h"
 #include "toolchain/lower/builtins.h"
 #include "toolchain/lower/calls.h"
+#include "toolchain/lower/cycles.h"
 #include "toolchain/lower/debug_info.h"
 #include "toolchain/lower/failures.h"
 #include "toolchain/lower/numbers.h"
@@ -221,7 +222,7 @@ Value BodyLowering::Evaluate(const mir::Instr& instr,
     case Op::kGetField:
       return GetField(ir_, args[0], instr.index);
     case Op::kSetField:
-      SetField(ir_, args[0], instr.index, args[1].value);
+      AssignField(ir_, args[0], instr.index, args[1].value);
       return {};
     case Op::kFieldView:
       return FieldView(ir_, args[0], instr.index);
@@ -240,7 +241,7 @@ Value BodyLowering::Evaluate(const mir::Instr& instr,
     case Op::kGetElement:
       return GetElement(ir_, args[0], args[1].word());
     case Op::kSetElement:
-      SetElement(ir_, args[0], args[1].word(), args[2].value);
+      AssignElement(ir_, args[0], args[1].word(), args[2].value);
       return {};
     case Op::kElementView:
       return ElementView(ir_, args[0], args[1].word());

@@ -114,14 +114,14 @@ llvm::Expected<CompiledProgram> CompileProgram(const mir::Module& module,
 }
 
 llvm::Expected<CompiledLibrary> CompileLibrary(const mir::Module& module,
+                                               const mir::Part& part,
                                                const SourceManager& sources,
                                                const targets::Target& target,
                                                LibraryBitcode libraries,
                                                OptLevel level, bool threads) {
   CompiledLibrary compiled;
   Job job(target, {.level = level, .threads = threads});
-  if (auto error =
-          job.Lower(module, mir::WholeOf(module), sources, libraries)) {
+  if (auto error = job.Lower(module, part, sources, libraries)) {
     return error;
   }
   compiled.times.lower = job.Lap();
@@ -129,7 +129,8 @@ llvm::Expected<CompiledLibrary> CompileLibrary(const mir::Module& module,
   job.Optimize();
   compiled.times.optimize = job.Lap();
 
-  compiled.bitcode = ExportBitcode(job.module(), module.library_name);
+  compiled.bitcode = ExportBitcode(
+      job.module(), module.library_name + (part.is_first ? "" : "/more"));
   if (auto error = job.Emit(compiled.object)) {
     return error;
   }

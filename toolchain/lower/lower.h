@@ -128,6 +128,7 @@ struct CompiledLibrary {
 
 /// Compiles a library for the target's baseline processor.
 llvm::Expected<CompiledLibrary> CompileLibrary(const mir::Module& module,
+                                               const mir::Part& part,
                                                const SourceManager& sources,
                                                const targets::Target& target,
                                                LibraryBitcode libraries,

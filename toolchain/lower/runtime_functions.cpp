@@ -21,6 +21,8 @@ enum class Nature : uint8_t {
   kUsesHeap,
   /// Touches anything, but keeps no address beyond the call.
   kDestroys,
+  /// Touches only the collector and its argument, which it does not keep.
+  kAcquits,
   kStops,
   /// Touches only what its arguments point to.
   kComputes,
@@ -48,6 +50,10 @@ Description Describe(Runtime function) {
       return {"refract_destroy_shaped", "vpii", Nature::kDestroys};
     case Runtime::kDestroyLater:
       return {"refract_destroy_later", "vpp", Nature::kUnknown};
+    case Runtime::kSuspect:
+      return {"refract_suspect", "vpp", Nature::kUnknown};
+    case Runtime::kAcquit:
+      return {"refract_acquit", "vp", Nature::kAcquits};
     case Runtime::kNewStringBuffer:
       return {"refract_new_string_buffer", "pi", Nature::kMakesBlock};
     case Runtime::kResizeVecBuffer:
@@ -146,6 +152,12 @@ void AddAttributes(llvm::Function& function, Nature nature) {
       break;
     case Nature::kDestroys:
       CaptureNothing(function);
+      break;
+    case Nature::kAcquits:
+      CaptureNothing(function);
+      function.setOnlyAccessesInaccessibleMemOrArgMem();
+      function.setWillReturn();
+      function.addFnAttr(Attribute::Cold);
       break;
     case Nature::kStops:
       function.setDoesNotReturn();

@@ -17,6 +17,8 @@ enum class Runtime : uint8_t {
   kKeep,
   kDestroyShaped,
   kDestroyLater,
+  kSuspect,
+  kAcquit,
   kNewStringBuffer,
   kResizeVecBuffer,
   kFail,

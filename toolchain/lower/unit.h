@@ -40,6 +40,8 @@ struct Unit {
 
   llvm::DenseMap<const mir::Global*, llvm::Constant*> globals{};
   std::vector<llvm::Constant*> method_tables{};
+  /// What the cycle collector is told of each type.
+  llvm::DenseMap<const mir::Type*, llvm::Constant*> cycle_kinds{};
   /// What a method of a `dyn` takes first.
   const mir::Type address_type{.kind = mir::TypeKind::kPointer};
 };

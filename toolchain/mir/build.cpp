@@ -5,6 +5,7 @@
 
 #include "toolchain/check/tree.h"
 #include "toolchain/mir/body_builder.h"
+#include "toolchain/mir/cycles.h"
 #include "toolchain/mir/flow_check.h"
 #include "toolchain/mir/hazards.h"
 #include "toolchain/mir/inline_accessors.h"
@@ -111,6 +112,15 @@ void PlaceObjects(Module& module, const CallGraph& graph, const Type& address,
   if (sites != nullptr) *sites = FindSites(module, escapes);
 }
 
+bool UsesExtensions(const check::Program& program, const Module& module) {
+  if (module.is_whole_program) {
+    return llvm::any_of(module.functions, [](const Function& function) {
+      return function.is_extension && function.linkage == Linkage::kImported;
+    });
+  }
+  return llvm::any_of(program.modules, IsPrebuiltApart);
+}
+
 void AssertValid([[maybe_unused]] const Module& module) {
 #ifndef NDEBUG
   for (const Function& function : module.functions) {
@@ -145,6 +155,9 @@ std::unique_ptr<Module> Build(const check::Program& program,
   if (main) builder.DefineEntry(builder.FunctionFor(*main));
   if (options.is_c_library) builder.DefineStartOfCLibrary();
   if (!program.entry) builder.DefineStartAndFinish();
+  module->uses_extensions = UsesExtensions(program, *module);
+  // A kernel cannot have an assignment call its allocator.
+  if (!program.is_freestanding) GroupCycles(*module);
   AssertValid(*module);
   // MIR cannot tell a debugger that code came from another function.
   if (options.optimize && !options.debug_info) {

@@ -90,6 +90,11 @@ struct Type {
   std::string unique_name;
   /// Whether a value holds a reference, so that counting it does something.
   bool is_counted = false;
+  /// Whether it is a future or a channel, whose fields belong to its lock.
+  bool is_handle = false;
+  /// Shared by the types whose blocks can lie on one cycle of references. Zero
+  /// if none of this type can. See cycles.h.
+  uint32_t cycle_group = 0;
 
   unsigned bits = 0;
   bool is_signed = false;
@@ -443,6 +448,8 @@ struct Function {
   bool is_c_variadic = false;
   /// Whether its source is in the standard library or in a package.
   bool is_from_library = false;
+  /// Whether it is of the part of the standard library that is prebuilt apart.
+  bool is_extension = false;
   /// Whether foreign code may call it, by name or by address, as C does.
   bool is_callback = false;
   /// Whether it moves its result, which it has made, into a place that the
@@ -483,6 +490,9 @@ struct Module {
   /// Whether some function `is_callback`. Such a one may run on another thread,
   /// as a task's does.
   bool has_callbacks = false;
+  /// Whether it, or prebuilt code that it uses, may call a function that
+  /// `is_extension`.
+  bool uses_extensions = false;
   std::deque<Type> types;
   std::deque<Constant> constants;
   std::deque<Global> globals;

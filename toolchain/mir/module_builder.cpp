@@ -70,6 +70,10 @@ std::string SymbolOf(const check::Global& global) {
 
 }  // namespace
 
+bool IsPrebuiltApart(const check::Module& module) {
+  return module.is_extension && !module.is_prelude;
+}
+
 Function& ModuleBuilder::FunctionFor(const check::Instance& instance) {
   if (Function* known = functions_.lookup(&instance)) return *known;
   Function& function =
@@ -80,6 +84,7 @@ Function& ModuleBuilder::FunctionFor(const check::Instance& instance) {
   function.linkage = LinkageOfInstance(instance);
   const check::Module& home = *instance.function->module;
   function.is_from_library = home.is_library || home.origin != nullptr;
+  function.is_extension = IsPrebuiltApart(home);
   function.markers = instance.markers;
   function.is_c_variadic = instance.is_c_variadic;
   for (const check::Variable* param : instance.params) {
@@ -120,6 +125,9 @@ const Function& ModuleBuilder::CallbackFor(const check::Instance& instance) {
     function = &CallbackAdapter(*function);
   }
   function->is_callback = module_.has_callbacks = true;
+  // Only the runtime's tasks get the address of a closure.
+  is_open_to_c_ |= instance.params.empty() ||
+                   !instance.params[0]->type->Is(check::TypeKind::kClosure);
   if (!is_imported) NameExport(instance, *function);
   callbacks_[&instance] = function;
   return *function;
@@ -221,6 +229,11 @@ void ModuleBuilder::DefineStartOfCLibrary() {
 }
 
 void ModuleBuilder::StartGlobals(Emitter& emit) {
+  if (is_open_to_c_ && !program_.is_freestanding) {
+    Function& expect = NewFunction("refract_expect_strangers", types_.Void());
+    expect.linkage = Linkage::kForeign;
+    emit.Call(expect, {});
+  }
   for (const Function* initialiser : initialisers_) emit.Call(*initialiser, {});
 }
 

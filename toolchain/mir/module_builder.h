@@ -19,6 +19,9 @@
 
 namespace refract::mir {
 
+/// Whether programs link its code only if they call some such module.
+bool IsPrebuiltApart(const check::Module& module);
+
 class ModuleBuilder {
  public:
   /// A function that is declared, and whose body is yet to be built.
@@ -90,6 +93,8 @@ class ModuleBuilder {
   std::deque<Pending> pending_;
   /// The functions that set the globals which static data cannot express.
   std::vector<const Function*> initialisers_;
+  /// Whether threads that C starts may run the code of the module.
+  bool is_open_to_c_ = false;
 };
 
 }  // namespace refract::mir

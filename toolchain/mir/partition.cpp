@@ -38,6 +38,18 @@ std::vector<Part> Distribute(const Module& module, const CallGraph& graph,
   return parts;
 }
 
+/// `visit` may define more functions, whose callees it is then shown too.
+void ForEachCallee(const Part& part,
+                   llvm::function_ref<void(const Function&)> visit) {
+  for (size_t next = 0; next < part.defined.size();) {
+    for (const Block& block : part.defined[next++]->blocks) {
+      for (const Instr& instr : block.instrs) {
+        if (instr.op == Op::kCall) visit(*instr.callee);
+      }
+    }
+  }
+}
+
 /// Declares what `part` refers to, or copies it while that costs at most `room`
 /// instructions in all.
 void Complete(Part& part, llvm::ArrayRef<const Function*> addressed,
@@ -58,14 +70,7 @@ void Complete(Part& part, llvm::ArrayRef<const Function*> addressed,
       part.declared.push_back(&callee);
     }
   };
-  // The list grows on the way.
-  for (size_t next = 0; next < part.defined.size(); ++next) {
-    for (const Block& block : part.defined[next]->blocks) {
-      for (const Instr& instr : block.instrs) {
-        if (instr.op == Op::kCall) add(*instr.callee);
-      }
-    }
-  }
+  ForEachCallee(part, add);
 }
 
 /// The functions that static data refers to.
@@ -92,6 +97,29 @@ Part WholeOf(const Module& module) {
     }
   }
   return whole;
+}
+
+Part PartOfStandard(const Module& module, bool extensions) {
+  Part part;
+  part.is_first = !extensions;
+  part.is_only = false;
+  llvm::DenseSet<const Function*> known;
+  auto add = [&](const Function& function) {
+    if (!known.insert(&function).second) return;
+    bool is_own = function.linkage == Linkage::kLibrary
+                      ? function.is_extension == extensions
+                      : !function.blocks.empty();
+    (is_own ? part.defined : part.declared).push_back(&function);
+  };
+  for (const Function& function : module.functions) {
+    if (function.linkage == Linkage::kLibrary &&
+        function.is_extension == extensions) {
+      add(function);
+    }
+  }
+  for (const Function* function : AddressedIn(module)) add(*function);
+  ForEachCallee(part, add);
+  return part;
 }
 
 std::vector<Part> Partition(const Module& module, bool for_inlining) {

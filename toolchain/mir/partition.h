@@ -28,6 +28,10 @@ struct Part {
 
 Part WholeOf(const Module& module);
 
+/// Of the standard library: what Prismio's has, or else the extensions, which
+/// depend on that.
+Part PartOfStandard(const Module& module, bool extensions);
+
 /// With `for_inlining`, parts get their own copies of small functions.
 std::vector<Part> Partition(const Module& module, bool for_inlining);
 

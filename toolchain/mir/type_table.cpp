@@ -86,7 +86,8 @@ const Type* TypeTable::Convert(const check::Type* source) {
     case check::TypeKind::kVec:
       return Vec(Of(source->element()));
     case check::TypeKind::kSlice:
-      return Container(TypeKind::kSlice, Of(source->element()));
+      // The module needs the type of the vector that a slice holds too.
+      return Container(TypeKind::kSlice, Vec(Of(source->element()))->element);
     case check::TypeKind::kArray:
     case check::TypeKind::kView:
       return source->IsValueArray()
@@ -138,6 +139,7 @@ const Type* TypeTable::Struct(const check::Type* source) {
   Type& type = Declare(
       source->members.is_flat ? TypeKind::kFlat : TypeKind::kObject, source);
   type.is_packed = source->decl && source->decl->struct_syntax->is_packed;
+  type.is_handle = source->decl && source->decl->is_handle;
   type.fields = FieldsOf(source->members.fields,
                          /*may_embed=*/source->Is(check::TypeKind::kStruct));
   return &type;

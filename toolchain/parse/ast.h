@@ -624,6 +624,9 @@ struct Markers {
   bool is_async = false;
   bool is_naked = false;
   bool is_tracked = false;
+  bool is_test = false;
+  /// Of a test: whether it passes by panicking.
+  bool must_panic = false;
   Placement placement;
 };
 

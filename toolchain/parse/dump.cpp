@@ -194,7 +194,8 @@ class Dumper {
          {Flag{markers.is_tracked, "tracked"}, Flag{markers.is_cold, "cold"},
           Flag{markers.is_hot, "hot"}, Flag{markers.is_noreturn, "noreturn"},
           Flag{markers.is_const, "const"}, Flag{markers.is_async, "async"},
-          Flag{markers.is_naked, "naked"}}) {
+          Flag{markers.is_naked, "naked"}, Flag{markers.is_test, "test"},
+          Flag{markers.must_panic, "panics"}}) {
       Write(flag);
     }
     Write(markers.placement);

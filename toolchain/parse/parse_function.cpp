@@ -92,17 +92,24 @@ bool Parser::AtFunction() const {
       At(Word::kTracked) &&
       (AtOnSameLine(kFn, 1) ||
        (Peek(1).word == Word::kProp && AtOnSameLine(kName, 1)));
-  return At(kFn, MarkersSize()) || is_tracked ||
-         (At(Word::kProp) && AtOnSameLine(kName, 1)) ||
-         (At(Word::kTest) && AtOnSameLine(kFn, 1));
+  const bool is_test =
+      At(Word::kTest) &&
+      AtOnSameLine(kFn, AtOnSameLine(kOpenParen, 1) ? AfterGroup(1) : 1);
+  return At(kFn, MarkersSize()) || is_tracked || is_test ||
+         (At(Word::kProp) && AtOnSameLine(kName, 1));
 }
 
 ast::Markers Parser::ParseMarkers() {
-  if (At(Word::kTest)) {
-    Error(kDeclarationCode, TakeName().span,
-          "Refract does not offer `test fn` yet");
-  }
   ast::Markers markers;
+  if (At(Word::kTest)) {
+    SetMarker(markers.is_test);
+    if (At(kOpenParen)) {
+      const uint32_t open = Open(kOpenParen);
+      markers.must_panic = Take(Word::kPanics);
+      if (!markers.must_panic) FailExpected("`panics`");
+      Close(open, "`)`");
+    }
+  }
   if (At(Word::kTracked)) SetMarker(markers.is_tracked);
   while (IsMarker(Peek().word)) ParseMarker(markers);
   return markers;
@@ -181,6 +188,9 @@ void Parser::CheckMarkers(const ast::Markers& markers, Span span, Owner owner) {
   if (const char* conflict = FindConflict(markers)) {
     Error(kTokenCode, span,
           llvm::Twine("a function cannot be both ") + conflict);
+  }
+  if (markers.is_test && owner != Owner::kFile) {
+    Error(kDeclarationCode, span, "a `test fn` is declared at top level");
   }
   const ast::Placement& placement = markers.placement;
   if ((owner == Owner::kImpl || owner == Owner::kTrait) &&

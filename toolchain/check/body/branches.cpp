@@ -79,8 +79,12 @@ class Coverage {
 
   /// Reports what is missing, and answers whether the `match` counts as total.
   bool Finish(bool is_value, Span span) {
-    if (has_wildcard_ || has_error_ ||
-        (!is_covered_.empty() && !llvm::is_contained(is_covered_, false))) {
+    if (has_wildcard_ || has_error_) return true;
+    if (subject_->decl && subject_->decl->is_vector) {
+      body_.context.Error(span, "a `match` on `{0}` must end in `_`", subject_);
+      return true;
+    }
+    if (!is_covered_.empty() && !llvm::is_contained(is_covered_, false)) {
       return true;
     }
     if (is_refined_) {

@@ -8,7 +8,7 @@
 #include "toolchain/check/body/tasks.h"
 #include "toolchain/check/calls/foreign.h"
 #include "toolchain/check/calls/inline_assembly.h"
-#include "toolchain/check/calls/raw_queries.h"
+#include "toolchain/check/calls/queries.h"
 #include "toolchain/check/library_names.h"
 #include "toolchain/check/resolve_type.h"
 
@@ -92,7 +92,8 @@ Expr* ApplyBuiltin(Body& body, const Match& match, CallSite& site) {
     args.push_back(Pass(body, arg, type, param.mode));
   }
   if (function.builtin == Builtin::kStringData ||
-      function.builtin == Builtin::kViewData) {
+      function.builtin == Builtin::kViewData ||
+      function.builtin == Builtin::kStructData) {
     Pin(args.front());
   }
   Expr* call =
@@ -112,7 +113,7 @@ Expr* ApplyMatch(Body& body, const Match& match, CallSite& site) {
                      "and this build is freestanding");
   }
   if (function.builtin) return ApplyBuiltin(body, match, site);
-  if (IsRawQuery(function)) return AnswerRawQuery(body, match, site);
+  if (IsQuery(function)) return AnswerQuery(body, match, site);
   if (IsAssembly(function)) return ExpandAssembly(body, match, site);
   Instance* callee =
       Instantiate(body.context, function, match.instance_args, site.span);

@@ -60,7 +60,8 @@ Candidates Gather(Body& body, llvm::StringRef name,
     }
   }
   for (const Function* function : declared) {
-    candidates.push_back({function, ReachFrom(body, *function)});
+    candidates.push_back({function, Weakened(ReachFrom(body, *function),
+                                             *function, body.module())});
   }
   for (Candidate& candidate : candidates) {
     if (candidate.reach != Reach::kNone &&
@@ -214,8 +215,8 @@ Candidates FindQualified(Body& body, llvm::ArrayRef<const Function*> functions,
     if (!keep(*function)) continue;
     bool is_visible =
         IsVisible(function->visibility, *function->module, body.module());
-    candidates.push_back(
-        {function, is_visible ? Reach::kOrdinary : ReachFrom(body, *function)});
+    Reach reach = is_visible ? Reach::kOrdinary : ReachFrom(body, *function);
+    candidates.push_back({function, Weakened(reach, *function, body.module())});
   }
   return candidates;
 }
@@ -249,7 +250,7 @@ std::vector<Match> FindBestMatches(Body& body, const Candidates& candidates,
                                    const CallSite& site) {
   std::vector<Match> matches;
   for (Reach reach : {Reach::kNested, Reach::kOrdinary, Reach::kPrelude,
-                      Reach::kInstantiator}) {
+                      Reach::kInstantiator, Reach::kLastResort}) {
     for (const Candidate& candidate : candidates) {
       if (candidate.reach != reach ||
           !TakesCount(*candidate.function, site.args.size())) {

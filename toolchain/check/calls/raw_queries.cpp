@@ -1,56 +1,32 @@
-#include "toolchain/check/calls/raw_queries.h"
+// The answers to the queries of `std.raw`.
 
-#include <array>
+#include <optional>
 
 #include "llvm/ADT/STLExtras.h"
 #include "toolchain/check/calls/foreign.h"
+#include "toolchain/check/calls/queries.h"
 #include "toolchain/check/exact.h"
 #include "toolchain/check/lookup.h"
 #include "toolchain/check/members.h"
 #include "toolchain/check/plain_data.h"
 
-namespace refract::check {
+namespace refract::check::answer {
 namespace {
 
-struct Question {
-  /// The type argument and the string literal, where the function has them.
-  const Type* type = nullptr;
-  ast::Name text;
-  Span span;
-};
+/// The argument, which is reported unless it is a string literal.
+std::optional<ast::Name> LiteralOf(Body& body, const Question& question) {
+  const Argument& arg = question.site.args.front();
+  if (const auto* literal =
+          llvm::dyn_cast_if_present<ast::StringExpr>(arg.syntax)) {
+    return ast::Name{literal->value, arg.span};
+  }
+  body.context.Error(arg.span, "`{0}` takes a string literal",
+                     question.function.name);
+  return std::nullopt;
+}
 
 Expr* Size(Body& body, uint32_t size, Span span) {
   return body.make.Scalar(body.types.Usize(), exact::Of(size), span);
-}
-
-Expr* SizeOf(Body& body, const Question& question) {
-  return Size(body, LayoutOf(body.context, question.type).size, question.span);
-}
-
-Expr* OffsetOf(Body& body, const Question& question) {
-  const Type* type = question.type;
-  const ast::StructDecl* syntax =
-      type->decl ? type->decl->struct_syntax : nullptr;
-  if (!syntax || !(syntax->is_repr_c || syntax->is_packed)) {
-    return body.Fail(
-        question.span,
-        "`offsetOf` takes a `repr(C)` or `packed` struct, and `{0}` is neither",
-        type);
-  }
-  std::optional<uint32_t> field =
-      FindField(body.context, type, question.text.text);
-  if (!field) {
-    return body.Fail(question.text.span, "`{0}` has no field `{1}`", type,
-                     question.text.text);
-  }
-  return Size(body, LayoutOf(body.context, type).offsets[*field],
-              question.span);
-}
-
-Expr* CString(Body& body, const Question& question) {
-  auto* address = body.make.New<AddressExpr>(body.types.Ptr(), question.span);
-  address->text = question.text.text;
-  return address;
 }
 
 /// The program's functions called `name`, with one for all the declarations of
@@ -74,9 +50,48 @@ llvm::SmallVector<const Function*, 2> FindAddressable(Context& context,
   return found;
 }
 
+}  // namespace
+
+Expr* SizeOf(Body& body, const Question& question) {
+  const Type* type = question.types.front();
+  if (!CheckPlainData(body.context, type, question.span))
+    return body.make.Error(question.span);
+  return Size(body, LayoutOf(body.context, type).size, question.span);
+}
+
+Expr* OffsetOf(Body& body, const Question& question) {
+  const Type* type = question.types.front();
+  if (!CheckPlainData(body.context, type, question.span))
+    return body.make.Error(question.span);
+  std::optional<ast::Name> name = LiteralOf(body, question);
+  if (!name) return body.make.Error(question.span);
+  if (!HasFixedLayout(type)) {
+    return body.Fail(
+        question.span,
+        "`offsetOf` takes a `repr(C)` or `packed` struct, and `{0}` is neither",
+        type);
+  }
+  std::optional<uint32_t> field = FindField(body.context, type, name->text);
+  if (!field) {
+    return body.Fail(name->span, "`{0}` has no field `{1}`", type, name->text);
+  }
+  return Size(body, LayoutOf(body.context, type).offsets[*field],
+              question.span);
+}
+
+Expr* CString(Body& body, const Question& question) {
+  std::optional<ast::Name> literal = LiteralOf(body, question);
+  if (!literal) return body.make.Error(question.span);
+  auto* address = body.make.New<AddressExpr>(body.types.Ptr(), question.span);
+  address->text = literal->text;
+  return address;
+}
+
 Expr* FunctionAddress(Body& body, const Question& question) {
   Context& context = body.context;
-  auto [name, span] = question.text;
+  std::optional<ast::Name> literal = LiteralOf(body, question);
+  if (!literal) return body.make.Error(question.span);
+  auto [name, span] = *literal;
   llvm::SmallVector<const Function*, 2> found = FindAddressable(context, name);
   if (found.empty()) {
     return body.Fail(span, "the program has no function `{0}`", name);
@@ -99,49 +114,4 @@ Expr* FunctionAddress(Body& body, const Question& question) {
   return address;
 }
 
-struct Query {
-  llvm::StringLiteral name;
-  Expr* (*answer)(Body&, const Question&);
-};
-
-constexpr auto kQueries = std::to_array<Query>({
-    {"sizeOf", SizeOf},
-    {"offsetOf", OffsetOf},
-    {"cString", CString},
-    {"functionAddress", FunctionAddress},
-});
-
-const Query* FindQuery(const Function& function) {
-  if (function.module->path != "std.raw") return nullptr;
-  const auto* found = llvm::find_if(kQueries, [&](const Query& query) {
-    return query.name == function.name;
-  });
-  return found == kQueries.end() ? nullptr : found;
-}
-
-}  // namespace
-
-bool IsRawQuery(const Function& function) { return FindQuery(function); }
-
-Expr* AnswerRawQuery(Body& body, const Match& match, const CallSite& site) {
-  Question question = {.span = site.span};
-  if (!match.instance_args.types.empty()) {
-    question.type = match.instance_args.types.front();
-    if (!CheckPlainData(body.context, question.type, site.span)) {
-      return body.make.Error(site.span);
-    }
-  }
-  if (!site.args.empty()) {
-    const Argument& arg = site.args.front();
-    const auto* literal =
-        llvm::dyn_cast_if_present<ast::StringExpr>(arg.syntax);
-    if (!literal) {
-      return body.Fail(arg.span, "`{0}` takes a string literal",
-                       match.function->name);
-    }
-    question.text = {literal->value, arg.span};
-  }
-  return FindQuery(*match.function)->answer(body, question);
-}
-
-}  // namespace refract::check
+}  // namespace refract::check::answer

@@ -66,7 +66,8 @@ std::optional<BuildConfig> ProjectBuilder::Configure(
 
   config->dependencies = workspace_.DependenciesOf(program);
   if (program.kind == Artifact::Kind::kLibrary)
-    config->own_root = packager::ImportRoot(program.name.text);
+    config->own_root = packager::ImportRoot(
+        llvm::StringRef(program.name.text).split('+').first);
   config->build_module = [this] {
     return project::BuildModuleText(workspace_.manifest().project);
   };
@@ -79,6 +80,17 @@ std::optional<BuildConfig> ProjectBuilder::Configure(
       each.link.user_arguments.emplace_back("-rdynamic");
     each.cc.cache_folder = ObjectCache();
   }
+  return config;
+}
+
+std::optional<BuildConfig> ProjectBuilder::ConfigureTests(
+    const Artifact& artifact) {
+  if (artifact.kind == Artifact::Kind::kTest) return Configure(artifact);
+  Artifact tests = artifact;
+  tests.name.text += "+tests";
+  tests.is_static = tests.is_shared = false;
+  std::optional<BuildConfig> config = Configure(tests);
+  if (config) config->check.require_main = false;
   return config;
 }
 
@@ -100,7 +112,8 @@ std::vector<bool> ProjectBuilder::BuildProgram(const BuildConfig& config) {
   for (const auto& [index, each] : llvm::enumerate(config.targets)) {
     project::BuildRecord record =
         RecordFor(each.link.output, config.dependencies,
-                  {config.entry, each.target->name});
+                  {config.entry, each.target->name,
+                   std::to_string(config.check.is_test_build)});
     if (record.IsCurrent()) continue;
     InputLog& files = steps.emplace_back(index, std::move(record)).files;
     TargetConfig& target = stale.targets.emplace_back(each);

@@ -26,6 +26,8 @@ class ProjectBuilder {
   std::optional<BuildConfig> Configure(
       const project::Artifact& program,
       std::optional<std::string> folder = std::nullopt);
+  /// The same for a program that runs the tests of any target.
+  std::optional<BuildConfig> ConfigureTests(const project::Artifact& artifact);
   /// Says for each target of `config` whether its program is there now.
   std::vector<bool> BuildProgram(const BuildConfig& config);
 
