@@ -10,8 +10,9 @@
 # A file whose name ends in one of the descriptor's `runtime_platforms` is for that
 # platform alone. The goal refract_runtime_<target> builds them all.
 
-set(portable buffer.c destroy.c failure.c manual.c message.c soft_float.c)
-set(common ${portable} arguments.c main.c os/text.c pages.c stop.c tasks.c)
+set(portable buffer.c destroy.c failure.c manual.c message.c sha256.c soft_float.c)
+set(common ${portable} arguments.c cycles.c main.c os/shutdown.c os/text.c os/uptime.c
+    pages.c rest.c stop.c tasks.c)
 
 foreach(target IN LISTS REFRACT_TARGETS)
   refract_target_property(system ${target} system)
@@ -37,7 +38,11 @@ foreach(target IN LISTS REFRACT_TARGETS)
 
   refract_target_property(platforms ${target} runtime_platforms)
   refract_target_property(capabilities ${target} capabilities)
-  set(sources ${common})
+  if("sockets" IN_LIST capabilities)
+    set(sources ${common} os/sockets.c)
+  else()
+    set(sources ${common} os/sockets_none.c)
+  endif()
   foreach(platform IN LISTS platforms)
     file(GLOB files CONFIGURE_DEPENDS system_${platform}.c os/*_${platform}.c)
     list(APPEND sources ${files})

@@ -11,7 +11,8 @@
 //          class.
 //          Bit 0 set: the rest is the distance from `refract_shape_origin` to
 //          the address of the block's destroy function, stored in static data.
-//          Bit 1 is kept clear for a cycle collector.
+//          Bit 1 set: the block is a suspect of the cycle collector, which
+//          keeps its own shape meanwhile, and the rest is its number there.
 //          Zero in a block that only references of its own type can reach.
 //
 // A size class is a block's size, which is a multiple of 8, or
@@ -25,6 +26,7 @@ enum {
   kRefractSmallLimit = 512,
   kRefractLargeClass = kRefractSmallLimit + kRefractSizeStep,
   kRefractShapeHasDestroy = 1,
+  kRefractShapeIsSuspect = 2,
   /// A count that stays negative though other threads are just changing it.
   kRefractImmortal = -(1 << 30),
 

@@ -2,16 +2,8 @@
 
 #include <stdbool.h>
 
-#include "runtime/failure.h"
 #include "runtime/library.h"
-
-#if __STDC_HOSTED__
-#include <stdlib.h>
-#else
-#include "runtime/bare/hooks.h"
-#define realloc prismio_realloc
-#define free prismio_free
-#endif
+#include "runtime/scratch.h"
 
 struct Deferred {
   void* block;
@@ -28,7 +20,17 @@ static REFRACT_PER_THREAD struct {
 
 const uint64_t refract_shape_origin = 0;
 
+const struct RefractCollector* refract_collector;
+
+void refract_acquit(struct RefractHeader* block) {
+  refract_collector->acquit(block);
+}
+
 void refract_destroy_shaped(void* block, uint32_t shape, int32_t budget) {
+  if ((shape & kRefractShapeIsSuspect) != 0) {
+    refract_acquit(block);
+    shape = ((struct RefractHeader*)block)->shape;
+  }
   if ((shape & kRefractShapeHasDestroy) == 0) {
     refract_free(block, shape);
     return;
@@ -42,16 +44,9 @@ void refract_destroy_shaped(void* block, uint32_t shape, int32_t budget) {
 
 static void defer(void* block, RefractDestroy* destroy) {
   if (deferred.count == deferred.capacity) {
-    // Each entry stands for a block at least twice its size, so the product
-    // cannot overflow.
-    size_t capacity = (deferred.capacity * 2) + 16;
-    struct Deferred* entries =
-        realloc(deferred.entries, capacity * sizeof *entries);
-    if (entries == NULL) {
-      refract_fail_out_of_memory(capacity * sizeof *entries);
-    }
-    deferred.entries = entries;
-    deferred.capacity = capacity;
+    deferred.capacity = (deferred.capacity * 2) + 16;
+    deferred.entries = refract_resize_scratch(
+        deferred.entries, deferred.capacity, sizeof *deferred.entries);
   }
   deferred.entries[deferred.count++] = (struct Deferred){block, destroy};
 }
@@ -70,7 +65,7 @@ void refract_destroy_later(void* block, RefractDestroy* destroy) {
 }
 
 void refract_destroy_end_thread(void) {
-  free(deferred.entries);
+  refract_free_scratch(deferred.entries);
   // What else C does as the thread ends may enter the library again.
   if (kRefractIsLibrary) {
     deferred.entries = NULL;

@@ -22,5 +22,16 @@ void refract_destroy_shaped(void* block, uint32_t shape, int32_t budget);
 /// two budgets of frames are ever on the stack.
 void refract_destroy_later(void* block, RefractDestroy* destroy);
 
+/// What cycles.c offers. Null until it has a suspect, so that only a program
+/// which can close a cycle links it.
+extern const struct RefractCollector {
+  /// Forgets a suspect that is dead, and gives it its own shape again.
+  void (*acquit)(struct RefractHeader* block);
+  /// Frees every cycle that nothing reaches. No other thread may be at work.
+  void (*collect_all)(void);
+}* refract_collector;
+
+void refract_acquit(struct RefractHeader* block);
+
 /// Called last by a task's thread.
 void refract_destroy_end_thread(void);

@@ -209,6 +209,9 @@ static void report(void) {
   // If `main` did not return, tasks may still be using what is kept.
   if (ledger.main_returned) {
     release_kept();
+    if (refract_collector != NULL) {
+      refract_collector->collect_all();
+    }
   }
   refract_lock(kRefractHeapLock);
   trim_held_back(0);

@@ -6,6 +6,7 @@
 #include "runtime/failure.h"
 #include "runtime/heap.h"
 #include "runtime/os/text.h"
+#include "runtime/rest.h"
 #include "runtime/threads.h"
 
 // Under `kRefractTaskLock`. A thread outlives its task's call by the time that
@@ -30,8 +31,42 @@ int32_t refract_lock_for(const void* object) {
                    (kRefractLockCount - kRefractFirstObjectLock));
 }
 
-void refract_run_job(RefractJob* job, void* closure, void* future) {
+struct RefractThread {
+  const struct RefractFuture* awaited;
+};
+
+/// This and every future's runner are under `kRefractTaskLock`.
+static REFRACT_PER_THREAD struct RefractThread this_thread;
+
+static void set_runner(struct RefractFuture* future,
+                       struct RefractThread* runner) {
+  refract_lock(kRefractTaskLock);
+  future->runner = runner;
+  refract_unlock(kRefractTaskLock);
+}
+
+void refract_run_job(RefractJob* job, void* closure,
+                     struct RefractFuture* future) {
+  set_runner(future, &this_thread);
   job(closure, future);
+}
+
+void refract_finish_job(struct RefractFuture* future) {
+  set_runner(future, NULL);
+}
+
+void refract_await(const struct RefractFuture* future) {
+  refract_lock(kRefractTaskLock);
+  const struct RefractFuture* last = future;
+  while (last != NULL && last->runner != NULL && last->runner != &this_thread) {
+    last = last->runner->awaited;
+  }
+  if (last != NULL && last->runner == &this_thread) {
+    refract_fail_plainly(kRefractFailPanic,
+                         "deadlock: ", "tasks are waiting for each other");
+  }
+  this_thread.awaited = future;
+  refract_unlock(kRefractTaskLock);
 }
 
 #ifdef REFRACT_THREADS
@@ -39,27 +74,43 @@ void refract_run_job(RefractJob* job, void* closure, void* future) {
 struct Start {
   RefractJob* job;
   void* closure;
-  void* future;
+  struct RefractFuture* future;
 };
 
 static void* run(void* pointer) {
   struct Start start = *(struct Start*)pointer;
   free(pointer);
-  start.job(start.closure, start.future);
+  refract_run_job(start.job, start.closure, start.future);
   refract_heap_end_thread();
   refract_destroy_end_thread();
+  refract_rest();
   count(0, -1);
   return NULL;
 }
 
-void refract_start_task(RefractJob* job, void* closure, void* future) {
+void refract_start_task(RefractJob* job, void* closure,
+                        struct RefractFuture* future) {
   struct Start* start = refract_malloc(sizeof *start);
   *start = (struct Start){job, closure, future};
   count(1, 1);
+  refract_expect_thread();
   const char* fault = refract_start_thread(run, start);
   if (fault != NULL) {
     refract_fail_plainly(kRefractFailPanic, "could not start a task: ", fault);
   }
+}
+
+#else
+
+// `timeout` names this on every target, and calls it only on those with
+// threads.
+void refract_start_task(RefractJob* job, void* closure,
+                        struct RefractFuture* future) {
+  (void)job;
+  (void)closure;
+  (void)future;
+  refract_fail_plainly(kRefractFailPanic,
+                       "could not start a task: ", "there are no threads");
 }
 
 #endif

@@ -23,9 +23,11 @@ enum RefractLock {
   /// Held while a message is written to standard error.
   kRefractMessageLock,
   kRefractHeapLock,
-  /// std/locks.psm knows the numbers of these two.
-  kRefractProcessLock = 2,
-  kRefractInputLock = 3,
+  kRefractCycleLock,
+  /// std/locks.psm knows the numbers of these three.
+  kRefractProcessLock = 3,
+  kRefractInputLock = 4,
+  kRefractLogLock = 5,
   kRefractTaskLock,
   /// The rest are shared out among objects by `refract_lock_for`.
   kRefractFirstObjectLock,
@@ -38,6 +40,8 @@ void refract_unlock(int32_t lock);
 /// Lifts the lock until another thread calls `refract_wake` for it, or for no
 /// reason, and then takes it again.
 void refract_sleep_on(int32_t lock);
+/// The same, but for at most about so many nanoseconds, which is positive.
+void refract_sleep_on_for(int32_t lock, int64_t time);
 /// Wakes every thread that sleeps on the lock, which need not be held.
 void refract_wake(int32_t lock);
 /// Lets another thread that is ready run first.

@@ -4,7 +4,9 @@
 #include <string.h>
 #include <windows.h>
 
+#include "runtime/os/clock.h"
 #include "runtime/os/text.h"
+#include "runtime/rest.h"
 #include "runtime/threads.h"
 
 enum { kStackBytes = 8 * 1024 * 1024, kCacheLineBytes = 64 };
@@ -21,9 +23,18 @@ void refract_unlock(int32_t lock) {
   ReleaseSRWLockExclusive(&locks[lock].mutex);
 }
 
-void refract_sleep_on(int32_t lock) {
-  SleepConditionVariableSRW(&locks[lock].change, &locks[lock].mutex, INFINITE,
-                            0);
+static void sleep_on(int32_t lock, DWORD milliseconds) {
+  refract_rest();
+  SleepConditionVariableSRW(&locks[lock].change, &locks[lock].mutex,
+                            milliseconds, 0);
+  refract_resume();
+}
+
+void refract_sleep_on(int32_t lock) { sleep_on(lock, INFINITE); }
+
+void refract_sleep_on_for(int32_t lock, int64_t time) {
+  int64_t milliseconds = refract_milliseconds_for(time);
+  sleep_on(lock, milliseconds < INT32_MAX ? (DWORD)milliseconds : INT32_MAX);
 }
 
 void refract_wake(int32_t lock) {

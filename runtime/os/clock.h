@@ -16,5 +16,7 @@ static inline int64_t refract_milliseconds_for(int64_t time) {
 int64_t refract_monotonic_time(void);
 /// Since 1970.
 int64_t refract_wall_time(void);
+/// Since the program started.
+int64_t refract_uptime(void);
 /// Blocks the thread for at least `time`, which is positive.
 void refract_sleep(int64_t time);

@@ -1,6 +1,7 @@
 #include <time.h>
 
 #include "runtime/os/clock.h"
+#include "runtime/rest.h"
 
 static int64_t time_of(clockid_t clock) {
   struct timespec now = {0};
@@ -19,6 +20,8 @@ void refract_sleep(int64_t time) {
        left = time - (refract_monotonic_time() - start)) {
     struct timespec wait = {left / kRefractNanosPerSecond,
                             (long)(left % kRefractNanosPerSecond)};
+    refract_rest();
     nanosleep(&wait, NULL);
+    refract_resume();
   }
 }

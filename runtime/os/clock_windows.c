@@ -1,5 +1,6 @@
 #include "runtime/os/clock.h"
 #include "runtime/os/wide.h"
+#include "runtime/rest.h"
 
 int64_t refract_monotonic_time(void) {
   LARGE_INTEGER now;
@@ -23,6 +24,8 @@ void refract_sleep(int64_t time) {
   for (int64_t left = time; left > 0;
        left = time - (refract_monotonic_time() - start)) {
     int64_t milliseconds = refract_milliseconds_for(left);
+    refract_rest();
     Sleep(milliseconds < INT32_MAX ? (DWORD)milliseconds : INT32_MAX);
+    refract_resume();
   }
 }

@@ -12,8 +12,8 @@ static DWORD query_full_path(const void* path, wchar_t* text, DWORD room) {
   return GetFullPathNameW(path, room, text, NULL);
 }
 
-/// The system takes a long path only in full, and after `\\?\` or `\\?\UNC`.
-static wchar_t* widen_path(const char* path) {
+// The system takes a long path only in full, and after `\\?\` or `\\?\UNC`.
+wchar_t* refract_widen_path(const char* path) {
   // A folder must leave room for a name of twelve characters.
   enum { kShortLimit = MAX_PATH - 13 };
   wchar_t* wide = refract_widen(path);
@@ -35,7 +35,7 @@ int32_t refract_open(const char* path, enum RefractOpenMode mode) {
       [kRefractRead] = _O_RDONLY,
       [kRefractTruncate] = _O_WRONLY | _O_CREAT | _O_TRUNC,
       [kRefractAppend] = _O_WRONLY | _O_CREAT | _O_APPEND};
-  wchar_t* wide = widen_path(path);
+  wchar_t* wide = refract_widen_path(path);
   int file = _wopen(wide, kFlags[mode] | _O_BINARY | _O_NOINHERIT,
                     _S_IREAD | _S_IWRITE);
   free(wide);
@@ -43,8 +43,8 @@ int32_t refract_open(const char* path, enum RefractOpenMode mode) {
 }
 
 bool refract_rename(const char* from, const char* to) {
-  wchar_t* wide_from = widen_path(from);
-  wchar_t* wide_to = widen_path(to);
+  wchar_t* wide_from = refract_widen_path(from);
+  wchar_t* wide_to = refract_widen_path(to);
   bool succeeded = MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING);
   free(wide_from);
   free(wide_to);
@@ -52,7 +52,7 @@ bool refract_rename(const char* from, const char* to) {
 }
 
 static bool apply(BOOL (*operation)(const wchar_t*), const char* path) {
-  wchar_t* wide = widen_path(path);
+  wchar_t* wide = refract_widen_path(path);
   bool succeeded = operation(wide);
   free(wide);
   return succeeded;
@@ -97,7 +97,7 @@ bool refract_make_link(const char* target, const char* path) {
     flags |= SYMBOLIC_LINK_FLAG_DIRECTORY;
   }
   wchar_t* wide_target = refract_widen(target);
-  wchar_t* wide_path = widen_path(path);
+  wchar_t* wide_path = refract_widen_path(path);
   // The system does not follow a link whose text has forward slashes.
   for (wchar_t* at = wide_target; (at = wcschr(at, L'/')) != NULL;) {
     *at = L'\\';
@@ -117,7 +117,7 @@ char* refract_read_link(const char* path) {
 
 /// Opens a file or a folder only to ask about it.
 static HANDLE open_to_ask(const char* path) {
-  wchar_t* wide = widen_path(path);
+  wchar_t* wide = refract_widen_path(path);
   HANDLE file = CreateFileW(
       wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
       OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
@@ -148,7 +148,7 @@ struct RefractDirectory {
 
 struct RefractDirectory* refract_open_directory(const char* path) {
   char* pattern = refract_join_texts(path, "\\*");
-  wchar_t* wide = widen_path(pattern);
+  wchar_t* wide = refract_widen_path(pattern);
   struct RefractDirectory* directory = refract_malloc(sizeof *directory);
   directory->search = FindFirstFileW(wide, &directory->next);
   directory->has_next = true;

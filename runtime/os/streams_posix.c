@@ -7,10 +7,13 @@
 #include "runtime/os/clock.h"
 #include "runtime/os/streams.h"
 #include "runtime/os/text.h"
+#include "runtime/rest.h"
 
 int32_t refract_read(int32_t descriptor, char* bytes, int32_t count) {
   while (true) {
+    refract_rest();
     ssize_t size = read(descriptor, bytes, (size_t)count);
+    refract_resume();
     if (size >= 0 || (errno != EINTR && errno != EAGAIN)) {
       return (int32_t)size;
     }
@@ -33,10 +36,12 @@ static int32_t first_polled(const int32_t* descriptors, int32_t count,
   }
   int64_t deadline =
       refract_monotonic_time() + (milliseconds * kRefractNanosPerMilli);
+  refract_rest();
   while (poll(requests, (nfds_t)count, milliseconds) < 0 && errno == EINTR) {
     int64_t left = deadline - refract_monotonic_time();
     milliseconds = left > 0 ? (int32_t)refract_milliseconds_for(left) : 0;
   }
+  refract_resume();
   int32_t first = 0;
   while (first < count && requests[first].revents == 0) {
     ++first;

@@ -7,6 +7,7 @@
 #include "runtime/os/clock.h"
 #include "runtime/os/streams.h"
 #include "runtime/os/wide.h"
+#include "runtime/rest.h"
 
 static HANDLE handle_of(int32_t descriptor) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -43,9 +44,12 @@ static int32_t read_console(HANDLE console, char* bytes, int32_t count) {
 }
 
 int32_t refract_read(int32_t descriptor, char* bytes, int32_t count) {
-  return refract_is_terminal(descriptor)
-             ? read_console(handle_of(descriptor), bytes, count)
-             : _read(descriptor, bytes, (unsigned)count);
+  refract_rest();
+  int32_t size = refract_is_terminal(descriptor)
+                     ? read_console(handle_of(descriptor), bytes, count)
+                     : _read(descriptor, bytes, (unsigned)count);
+  refract_resume();
+  return size;
 }
 
 int32_t refract_close(int32_t descriptor) { return _close(descriptor); }

@@ -8,6 +8,8 @@
 /// Text that is not UTF-8 gives an empty result, which names no file, rather
 /// than the name of some other file.
 wchar_t* refract_widen(const char* text);
+/// The same for a path, which may be of any length.
+wchar_t* refract_widen_path(const char* path);
 /// Null gives null.
 char* refract_narrow(const wchar_t* text);
 /// The same, and frees `text`.
