@@ -6,6 +6,7 @@ set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH
     "Python 3.11 or later, which runs the test programs")
 
 add_subdirectory(bare)
+add_subdirectory(boundary)
 add_subdirectory(commands)
 add_subdirectory(docs)
 add_subdirectory(fuzz)
@@ -38,7 +39,8 @@ add_test(NAME support/harness
 # It stops once it has seen every function, so the likeliest callers come first.
 add_test(NAME std/uncalled
          COMMAND "${Python3_EXECUTABLE}" support/uncalled.py
-                 --sdk "${REFRACT_SDK_DIR}" std ../examples/kernel/pc.psm tasks
+                 --sdk "${REFRACT_SDK_DIR}" std oracles/simd.psm ../examples/kernel/pc.psm
+                 tasks
                  conformance language
          WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 

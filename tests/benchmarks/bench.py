@@ -15,6 +15,7 @@ from os import cpu_count, uname
 from pathlib import Path
 
 import chart
+import services
 import workloads
 from builds import HELLO_GOALS, Builds
 from c_compiler import CCompiler
@@ -110,6 +111,10 @@ class Benchmarks:
     def library(self) -> Iterator[Row]:
         yield from Library(self._sdk, self._runs, self._scratch).rows()
 
+    def services(self) -> Iterator[Row]:
+        yield from services.server_rows(self._sdk, self._scratch)
+        yield services.digest_row(self._sdk, self._runs, self._scratch)
+
     def size(self) -> Iterator[Row]:
         run(self._build(PROGRAMS / "hello.psm", "--target", HOST))
         size = self._output.stat().st_size
@@ -140,6 +145,7 @@ GROUPS = {
     "scaling": Benchmarks.scaling,
     "cc": Benchmarks.c_compiler,
     "library": Benchmarks.library,
+    "services": Benchmarks.services,
     "size": Benchmarks.size,
     "memory": Benchmarks.memory,
     "shipping": Benchmarks.shipping,

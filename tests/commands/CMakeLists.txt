@@ -17,7 +17,7 @@ foreach(script IN LISTS scripts)
 endforeach()
 set_tests_properties(
   commands/package_targets commands/project_test commands/release_end_to_end
-  commands/run_foreign PROPERTIES FIXTURES_REQUIRED wine)
+  commands/run_foreign commands/test_functions PROPERTIES FIXTURES_REQUIRED wine)
 set_tests_properties(commands/package_dependencies PROPERTIES
   ENVIRONMENT "REWRITE_PACKAGE=$<TARGET_FILE:rewrite_package>")
 set_tests_properties(commands/cmake_install PROPERTIES

@@ -26,3 +26,10 @@ refract_fuzzer(manifest 20000
 refract_fuzzer(package 20000
   packager/format.cpp packager/json.cpp packager/names.cpp packager/reader.cpp
   packager/semver.cpp)
+
+file(GLOB seeds CONFIGURE_DEPENDS http_seeds/*)
+list(JOIN seeds "," seeds)
+add_test(NAME fuzz/http
+         COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/fuzz_prismio.py"
+                 "${REFRACT_SDK_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/http_fuzzer.psm"
+                 -seed=1 -runs=100000 -max_len=17000 -seed_inputs=${seeds})

@@ -22,12 +22,14 @@ endforeach()
 set_tests_properties(oracles/arithmetic/x86_64-windows-gnu
                      PROPERTIES FIXTURES_REQUIRED wine)
 
-# With SSE2, with NEON, and with neither.
+# With the vector and SHA instructions of x86-64 and of arm64, and with neither.
 foreach(target x86_64-linux-musl aarch64-linux-musl wasm32-wasi)
-  add_comparison(bytes/${target} bytes --target ${target})
-  if(NOT target IN_LIST REFRACT_TARGETS)
-    set_tests_properties(oracles/bytes/${target} PROPERTIES DISABLED ON)
-  endif()
+  foreach(name bytes digests simd)
+    add_comparison(${name}/${target} ${name} --target ${target})
+    if(NOT target IN_LIST REFRACT_TARGETS)
+      set_tests_properties(oracles/${name}/${target} PROPERTIES DISABLED ON)
+    endif()
+  endforeach()
 endforeach()
 
 # These check themselves, and are too slow for the matrix of the other programs.

@@ -210,9 +210,7 @@ class Statements:
         if self.dice.random() < 0.3 and (change := self.compound(type, scope)):
             whole = Twin(f"{{}}.{name} {{}}", f"update({{}}, '{name}', {{}})")
             return [whole.fill(base, change)]
-        # Any other value for `next` might close a cycle, which would leak.
-        is_link = name == "next"
-        value = Twin("none", "None") if is_link else self.write.stored(type, scope)
+        value = self.write.stored(type, scope)
         action = "embed" if is_embedded(type) else "setattr"
         whole = Twin(f"{{}}.{name} = {{}}", f"{action}({{}}, '{name}', {{}})")
         return [whole.fill(base, value)]

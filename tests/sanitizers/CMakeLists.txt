@@ -3,7 +3,7 @@ set(address address ../memory ../conformance/data
     ../conformance/abstraction/closure_captures.psm
     ../conformance/foreign/kept_arguments
     ../tasks/aliased_objects.psm ../tasks/replaced_while_held.psm
-    ../tasks/started_futures.psm)
+    ../tasks/started_futures.psm ../tasks/cycles_on_many_tasks.psm)
 set(thread thread ../tasks ../conformance/tasks)
 
 foreach(sanitizer address thread)

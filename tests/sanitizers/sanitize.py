@@ -54,7 +54,7 @@ class Sanitizer:
         self._name = name
         self._refract = str(sdk / "bin/refract")
         self._clang = ["clang-22", f"-fsanitize={name}", "-w"]
-        flags = ["-c", "-DREFRACT_THREADS", f"-I{CHECKOUT}"]
+        flags = ["-c", "-D_GNU_SOURCE", "-DREFRACT_THREADS", f"-I{CHECKOUT}"]
         call([*self._clang, *flags, *runtime_sources(sdk, name)], folder)
         self._runtime = sorted(folder.glob("*.o"))
 

@@ -2,8 +2,8 @@
 
 set(targets ${REFRACT_DEFAULT_TARGET} x86_64-linux-gnu x86_64-windows-gnu wasm32-wasi)
 foreach(target IN LISTS targets)
-  foreach(name children files streams)
-    if(name STREQUAL "children" AND target STREQUAL "wasm32-wasi")
+  foreach(name children files server streams)
+    if(name MATCHES "children|server" AND target STREQUAL "wasm32-wasi")
       continue()
     endif()
     set(test system/${name}/${target})

@@ -1,9 +1,11 @@
 """std.fs, on files that a program cannot make or check for itself."""
 
 import os
+import shutil
+import subprocess
 import threading
 
-from probe import SYSTEM, ProbeTest, in_namespace, main, only_on
+from probe import SYSTEM, TARGET, ProbeTest, in_namespace, main, only_on
 
 NAMES = ["two words", " it's", "é ü ß", "日本語", "😀", "%PATH% & $(x);"]
 if SYSTEM != "windows":
@@ -90,6 +92,67 @@ class Files(ProbeTest):
         """Wine's server opens the files, and would not see a private mount."""
         (self.folder / "data").symlink_to("/dev/full")
         self.assertEqual(self.call("fill", "data"), "false false\n")
+
+    def make_tree(self):
+        """`tree` has links to what `kept` holds. Returns that file."""
+        for folder in ("kept", "tree/inner"):
+            (self.folder / folder).mkdir(parents=True)
+        kept = self.folder / "kept/file"
+        kept.write_text("kept")
+        (self.folder / "tree/inner/to_folder").symlink_to("../../kept")
+        (self.folder / "tree/inner/to_file").symlink_to("../../kept/file")
+        return kept
+
+    def test_removing_a_tree_follows_no_link(self):
+        kept = self.make_tree()
+        for number in range(300):
+            (self.folder / f"tree/{number}").touch(0o444)
+        self.assertEqual(self.call("remove", "tree"), "ok\n")
+        self.assertEqual(
+            (os.listdir(self.folder), kept.read_text()), (["kept"], "kept")
+        )
+
+    def test_removing_a_link_leaves_what_it_leads_to(self):
+        kept = self.make_tree()
+        self.assertEqual(self.call("remove", "tree/inner/to_folder//"), "ok\n")
+        self.assertEqual(
+            (os.listdir(self.folder / "tree/inner"), kept.read_text()),
+            (["to_file"], "kept"),
+        )
+
+    @only_on("linux" if "musl" in TARGET.name else None)
+    def test_removing_a_root_is_refused(self):
+        """The static program runs with this test's own folder as its root."""
+        shutil.copy(self.program, self.folder)
+        jail = [
+            *in_namespace(),
+            "chroot",
+            self.folder,
+            f"/{self.program.name}",
+            "remove",
+        ]
+        for root in ("/", "//", "/.", "/.."):
+            self.assertEqual(subprocess.check_output([*jail, root]), b"InvalidInput\n")
+        self.assertEqual(os.listdir(self.folder), [self.program.name])
+
+    @only_on("linux", "wasi")
+    def test_link_is_neither_file_nor_directory(self):
+        self.make_tree().unlink()
+        expected = "to_file false false true\nto_folder false false true\n"
+        self.assertEqual(self.call("entries", "tree/inner"), expected)
+
+    def test_file_of_two_gibibytes_is_too_large(self):
+        with (self.folder / "data").open("wb") as sparse:
+            sparse.truncate(2**31)
+        self.assertEqual(self.call("bytes", "data"), "TooLarge\n")
+
+    @only_on("linux")
+    def test_temporary_directory_is_its_owners_alone(self):
+        made = self.call("temporary", env={"TMPDIR": f"{self.folder}/"})
+        self.assertEqual(
+            (os.path.dirname(made), os.stat(made).st_mode & 0o777),
+            (str(self.folder), 0o700),
+        )
 
 
 if __name__ == "__main__":

@@ -32,8 +32,8 @@ class CompileTest : public LowerTest {
   /// The output, or the error's text.
   std::string Compile(const Options& options,
                       llvm::StringRef target = "x86_64-linux-musl") {
-    auto compiled =
-        CompileProgram(source_, mir::WholeOf(source_), sources_, TargetNamed(target), {}, options);
+    auto compiled = CompileProgram(source_, mir::WholeOf(source_), sources_,
+                                   TargetNamed(target), {}, options);
     return compiled ? compiled->bytes : toString(compiled.takeError());
   }
 
@@ -87,7 +87,7 @@ TEST_F(CompileTest, FunctionExtendsItsOwnNarrowParameters) {
 
 TEST_F(CompileTest, LibraryLeavesTheAllocatorReplaceable) {
   std::string object =
-      llvm::cantFail(CompileLibrary(source_, sources_,
+      llvm::cantFail(CompileLibrary(source_, mir::WholeOf(source_), sources_,
                                     TargetNamed("x86_64-linux-musl"), {},
                                     OptLevel::kO2, /*threads=*/false))
           .object;

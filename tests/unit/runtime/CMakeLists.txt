@@ -1,7 +1,7 @@
 # The runtime is compiled for the build machine here, once with each allocator.
 
-set(runtime buffer.c destroy.c failure.c message.c stop.c system_unix.c
-    threads_none.c)
+set(runtime buffer.c destroy.c failure.c message.c os/clock_posix.c stop.c
+    system_unix.c threads_none.c)
 list(TRANSFORM runtime PREPEND "${PROJECT_SOURCE_DIR}/runtime/")
 
 refract_unit_test(refract_runtime_test
