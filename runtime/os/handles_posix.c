@@ -148,6 +148,10 @@ int64_t refract_folder_open(const char* path) {
 }
 
 char* refract_temporary_folder(void) {
+#ifdef __wasi__
+  return refract_copy_text(".");
+#else
   const char* chosen = getenv("TMPDIR");
   return refract_copy_text(chosen != NULL && *chosen != '\0' ? chosen : "/tmp");
+#endif
 }

@@ -128,8 +128,64 @@ int64_t refract_entry_kind(const char* path) {
   return is_folder(attributes) ? kRefractFolder : kRefractFile;
 }
 
+/// The path, without its drive, of what `path` leads to. Null if there is none.
+static FILE_NAME_INFO* destination_of(const char* path) {
+  enum { kRoom = 64 * 1024 };
+  wchar_t* wide = refract_widen_path(path);
+  HANDLE file = CreateFileW(
+      wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+      OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+  free(wide);
+  if (file == INVALID_HANDLE_VALUE) {
+    return NULL;
+  }
+  FILE_NAME_INFO* name = memset(refract_malloc(kRoom), 0, kRoom);
+  GetFileInformationByHandleEx(file, FileNameInfo, name,
+                               kRoom - sizeof(wchar_t));
+  CloseHandle(file);
+  return name;
+}
+
+/// Whether `entry` is directly in `folder`, and has the last name of `path`.
+static bool is_entry_of(const wchar_t* entry, const wchar_t* folder,
+                        const char* path) {
+  const char* start = path + strlen(path);
+  while (start > path && strchr("/\\:", start[-1]) == NULL) {
+    --start;
+  }
+  size_t length = wcslen(folder) > 1 ? wcslen(folder) : 0;
+  wchar_t* name = refract_widen(start);
+  bool is_entry = wcsncmp(entry, folder, length) == 0 &&
+                  entry[length] == L'\\' &&
+                  lstrcmpiW(entry + length + 1, name) == 0;
+  free(name);
+  return is_entry;
+}
+
+/// Wine cannot remove a link of its host, and would remove what that leads to.
+/// Such a link is not in the folder that its path goes through, or not by that
+/// name.
+static bool is_link_of_wines_host(const char* path) {
+  if (GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") ==
+      NULL) {
+    return false;
+  }
+  char* above = refract_join_texts(path, "\\..");
+  FILE_NAME_INFO* entry = destination_of(path);
+  FILE_NAME_INFO* folder = destination_of(above);
+  bool is_link = entry != NULL && folder != NULL &&
+                 !is_entry_of(entry->FileName, folder->FileName, path);
+  free(above);
+  free(entry);
+  free(folder);
+  return is_link;
+}
+
 // A link to a folder is itself removed as a folder is.
 int64_t refract_entry_remove(const char* path) {
+  if (is_link_of_wines_host(path)) {
+    return -ERROR_NOT_SUPPORTED;
+  }
   wchar_t* wide = refract_widen_path(path);
   DWORD attributes = GetFileAttributesW(wide);
   if (attributes != INVALID_FILE_ATTRIBUTES &&

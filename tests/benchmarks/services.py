@@ -1,4 +1,4 @@
-"""Measures the HTTP server against Node's, on loopback, and SHA-256 against OpenSSL's."""
+"""Measures the HTTP server against Node's, and SHA-256 against OpenSSL's."""
 
 import re
 import subprocess

@@ -27,7 +27,7 @@ class Digests(Comparison):
     source = "digests.psm"
 
     def digests(self, name, key, lengths, *options):
-        """Cases of random data, with what one run of `openssl dgst` says of them all."""
+        """Cases of random data, with what one run of `openssl dgst` says of them."""
         texts = [self.random.randbytes(length) for length in lengths]
         with tempfile.TemporaryDirectory() as folder:
             files = [Path(folder, str(number)) for number in range(len(texts))]

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import threading
+from pathlib import Path
 
 from probe import SYSTEM, TARGET, ProbeTest, in_namespace, main, only_on
 
@@ -93,6 +94,9 @@ class Files(ProbeTest):
         (self.folder / "data").symlink_to("/dev/full")
         self.assertEqual(self.call("fill", "data"), "false false\n")
 
+    def names_in(self, folder):
+        return [path.name for path in (self.folder / folder).iterdir()]
+
     def make_tree(self):
         """`tree` has links to what `kept` holds. Returns that file."""
         for folder in ("kept", "tree/inner"):
@@ -103,20 +107,34 @@ class Files(ProbeTest):
         (self.folder / "tree/inner/to_file").symlink_to("../../kept/file")
         return kept
 
+    @only_on("linux", "wasi")
     def test_removing_a_tree_follows_no_link(self):
         kept = self.make_tree()
         for number in range(300):
             (self.folder / f"tree/{number}").touch(0o444)
         self.assertEqual(self.call("remove", "tree"), "ok\n")
-        self.assertEqual(
-            (os.listdir(self.folder), kept.read_text()), (["kept"], "kept")
-        )
+        self.assertEqual((self.names_in("."), kept.read_text()), (["kept"], "kept"))
 
+    @only_on("windows")
+    def test_link_that_wine_cannot_remove_is_refused(self):
+        kept = self.make_tree()
+        (self.folder / "kept/beside").symlink_to("file")
+        for path in (
+            "tree",
+            "tree/inner/to_file",
+            "tree/inner/to_folder/",
+            "kept/beside",
+        ):
+            self.assertEqual(
+                (self.call("remove", path), kept.read_text()), ("Unsupported\n", "kept")
+            )
+
+    @only_on("linux", "wasi")
     def test_removing_a_link_leaves_what_it_leads_to(self):
         kept = self.make_tree()
         self.assertEqual(self.call("remove", "tree/inner/to_folder//"), "ok\n")
         self.assertEqual(
-            (os.listdir(self.folder / "tree/inner"), kept.read_text()),
+            (self.names_in("tree/inner"), kept.read_text()),
             (["to_file"], "kept"),
         )
 
@@ -133,7 +151,7 @@ class Files(ProbeTest):
         ]
         for root in ("/", "//", "/.", "/.."):
             self.assertEqual(subprocess.check_output([*jail, root]), b"InvalidInput\n")
-        self.assertEqual(os.listdir(self.folder), [self.program.name])
+        self.assertEqual(self.names_in("."), [self.program.name])
 
     @only_on("linux", "wasi")
     def test_link_is_neither_file_nor_directory(self):
@@ -148,10 +166,10 @@ class Files(ProbeTest):
 
     @only_on("linux")
     def test_temporary_directory_is_its_owners_alone(self):
-        made = self.call("temporary", env={"TMPDIR": f"{self.folder}/"})
+        made = Path(self.call("temporary", env={"TMPDIR": f"{self.folder}/"}))
         self.assertEqual(
-            (os.path.dirname(made), os.stat(made).st_mode & 0o777),
-            (str(self.folder), 0o700),
+            (made.parent, made.stat().st_mode & 0o777),
+            (self.folder, 0o700),
         )
 
 

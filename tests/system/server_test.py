@@ -39,8 +39,8 @@ REFUSED = [
 NODE_CLIENT = """
 const agent = new http.Agent({keepAlive: true, maxSockets: 1});
 for (const word of ["one", "two"]) {
-  const options = {host: "127.0.0.1", port: process.argv[1], path: "/echo", method: "POST", agent};
-  const request = http.request(options, (response) =>
+  const url = `http://127.0.0.1:${process.argv[1]}/echo`;
+  const request = http.request(url, {method: "POST", agent}, (response) =>
     response.on("data", (data) => console.log(response.statusCode, `${data}`)));
   request.write(word);
   request.end("!");
@@ -151,7 +151,8 @@ class Server(ProbeTest):
         self.assertEqual(client.get("/status/101"), (500, b"body"))
         self.assertEqual(client.get("/size/30000000"), (200, bytes(30_000_000)))
         client.send(
-            "GET /old HTTP/1.0|Connection: Keep-Alive||GET /older HTTP/1.0||GET /lost HTTP/1.0||"
+            "GET /old HTTP/1.0|Connection: Keep-Alive||"
+            "GET /older HTTP/1.0||GET /lost HTTP/1.0||"
         )
         self.assertEqual(
             (client.response(), client.headers["Connection"]),
@@ -176,7 +177,8 @@ class Server(ProbeTest):
         self.serve()
         whole = wire(
             CHUNKED
-            + "2;x=y|ab|00A|0123456789|0|T: v||POST /echo HTTP/1.1|Host: h|Content-Length: 2||cd"
+            + "2;x=y|ab|00A|0123456789|0|T: v||"
+            + "POST /echo HTTP/1.1|Host: h|Content-Length: 2||cd"
         )
         client = self.connect()
         for cut in range(1, len(whole)):
@@ -280,7 +282,7 @@ class Server(ProbeTest):
 
     @only_on("linux")
     def test_sigterm_under_load(self):
-        """Each client always has a request under way, so each must get a last answer."""
+        """Each client always has a request under way, so each must get an answer."""
         self.serve()
         first, second = "POST /echo HTTP/1.1|Host: h|Content-Length: 4||ab", "cd"
 

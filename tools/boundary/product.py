@@ -10,11 +10,15 @@ from typing import Any, NamedTuple
 
 # A character literal is matched only so that a quote in it starts no string.
 TOKEN = re.compile(r"""//[^\n]*|'(?:\\.|[^'\\\n])'|"((?:\\.|[^"\\\n])*)\"""")
+PLATFORM_BLOCK = re.compile(
+    r"^(linux|macos|windows) \{$.*?^\}", re.MULTILINE | re.DOTALL
+)
 EXTERN = re.compile(r"extern fn (\w+)\(([^)]*)\)(?: -> ([^\n]+))?")
 
 
 class Extern(NamedTuple):
-    file: Path
+    # Of the platform block that it stands in, or empty.
+    system: str
     name: str
     # As `text: String borrow`.
     params: list[str]
@@ -38,10 +42,12 @@ class Product:
         return {file: without_comments(file.read_text()) for file in files}
 
     def externs(self) -> Iterator[Extern]:
-        for file, text in self.library().items():
+        whole = "\n".join(self.library().values())
+        blocks = [(block[1], block[0]) for block in PLATFORM_BLOCK.finditer(whole)]
+        for system, text in [("", PLATFORM_BLOCK.sub("", whole)), *blocks]:
             for name, params, result in EXTERN.findall(text):
                 listed = [param.strip() for param in params.split(",") if param.strip()]
-                yield Extern(file, name, listed, result)
+                yield Extern(system, name, listed, result)
 
     def literals(self, *folders: str) -> Iterator[tuple[Path, str]]:
         """The string literals of the C++ under these folders."""

@@ -38,7 +38,8 @@ def builtins_are_documented(product: Product) -> Iterator[str]:
         re.findall(r'^REFRACT_BUILTIN.*?fn __builtin_(.*)"\)$', table, re.MULTILINE)
     )
     known |= {f"{module}.{name}" for module, name in queries(product)}
-    cells = re.findall(r"^\| (`.*?`) \|", product.text(DOCUMENT), re.MULTILINE)
+    tables = product.text(DOCUMENT).partition("## The boundary check")[0]
+    cells = re.findall(r"^\| (`.*?`) \|", tables, re.MULTILINE)
     listed = {each for cell in cells for each in re.findall(r"`(.*?)`", cell)}
     yield from differences(known, listed, ("the compiler", DOCUMENT))
 
@@ -87,7 +88,7 @@ def pointers_have_contracts(product: Product) -> Iterator[str]:
                 or written in plain_enums
                 or CONTRACT.search(written)
             ):
-                yield f"{extern.file.name}: `{typed}` of `{extern.name}` has no contract"
+                yield f"`{typed}` of `{extern.name}` has no contract"
 
 
 def module_lists_match(product: Product) -> Iterator[str]:
@@ -113,10 +114,10 @@ def module_lists_match(product: Product) -> Iterator[str]:
 
 
 def no_target_is_named(product: Product) -> Iterator[str]:
-    """A message may give one as an example; a literal that is just a name is compared."""
+    """A message may give one as an example. The binary tools translate GNU's names."""
     names = {
         name for each in product.targets() for name in [each["name"], *each["aliases"]]
     }
     for file, literal in product.literals("toolchain"):
-        if literal in names:
+        if literal in names and file.parts[1] != "binutils":
             yield f"{file} names the target `{literal}`"

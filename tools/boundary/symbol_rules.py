@@ -9,16 +9,34 @@ from pathlib import Path
 from product import Product
 
 ENTRY = "extern fn touch() -> Int\n\nfn main() -> Int { return touch() }\n"
+SYSTEM_MACROS = {
+    "": "1",
+    "linux": "__linux__",
+    "macos": "__APPLE__",
+    "windows": "_WIN32",
+}
 # Mach-O puts an underscore before every name.
 SYMBOL = re.compile(r"^_?(refract_\w+) (\w)", re.MULTILINE)
 
 
+def address_table(product: Product) -> str:
+    externs = sorted({(each.name, each.system) for each in product.externs()})
+
+    def lines(form: str) -> str:
+        return "".join(
+            f"#if {SYSTEM_MACROS[system]}\n{form.format(name)}\n#endif\n"
+            for name, system in externs
+        )
+
+    declarations, addresses = lines("void {}();"), lines("{},")
+    return (
+        f"{declarations}void (*volatile all[])() = {{\n{addresses}}};\n"
+        "int touch(void) { return all[0] == 0; }\n"
+    )
+
+
 def externs_resolve(product: Product) -> Iterator[str]:
     """Links a program that holds the address of each, for every hosted target."""
-    names = sorted({extern.name for extern in product.externs()})
-    table = "".join(f"void {name}();\n" for name in names)
-    table += f"void (*volatile all[])() = {{{', '.join(names)}}};\n"
-    table += "int touch(void) { return all[0] == all[sizeof all / sizeof *all - 1]; }\n"
     targets = [
         each["name"]
         for each in product.targets()
@@ -26,7 +44,7 @@ def externs_resolve(product: Product) -> Iterator[str]:
     ]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "main.psm").write_text(ENTRY)
-        Path(folder, "table.c").write_text(table)
+        Path(folder, "table.c").write_text(address_table(product))
         built = product.refract(
             *("build", f"{folder}/main.psm", "-O0", "--out-dir", folder),
             *(
