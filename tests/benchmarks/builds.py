@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from os import uname
+from os import sched_getaffinity, uname
 from pathlib import Path
 
 import long_twins
@@ -87,8 +87,11 @@ class Builds:
             yield self._growth(f"{name}: `-O3`", [*map(self._build, sources)], 1)
 
     def _growth(self, measure: str, commands: list[Command], runs: int) -> Row:
-        """By CPU time, since only the larger program may use a second core."""
-        less, more = in_turns(commands, runs)
+        """On one core, since only the larger program would use a second."""
+        core = str(min(sched_getaffinity(0)))
+        less, more = in_turns(
+            [["taskset", "-c", core, *each] for each in commands], runs
+        )
         memory = more.peak_bytes / less.peak_bytes
         detail = f"{readings(more.cpu, less.cpu)}; memory {memory:.1f} ×"
         worse = max(more.cpu / less.cpu, memory)

@@ -4,7 +4,7 @@ refract_library(refract_lower
           convention.cpp counting.cpp cycles.cpp debug_info.cpp debug_types.cpp
           failures.cpp function.cpp heap_passes.cpp index_checks.cpp lanes.cpp
           layout.cpp
-          library_bitcode.cpp loop_reach.cpp lower.cpp machine.cpp numbers.cpp
+          library_bitcode.cpp long_functions.cpp loop_reach.cpp lower.cpp machine.cpp numbers.cpp
           objects.cpp optimize.cpp reorder_sums.cpp runtime_functions.cpp
           soft_float.cpp split_results.cpp stack_probes.cpp static_data.cpp
           unbox_pass.cpp unit.cpp

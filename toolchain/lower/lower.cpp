@@ -10,6 +10,7 @@
 #include "toolchain/lower/c_library.h"
 #include "toolchain/lower/heap_passes.h"
 #include "toolchain/lower/library_bitcode.h"
+#include "toolchain/lower/long_functions.h"
 #include "toolchain/lower/machine.h"
 #include "toolchain/lower/optimize.h"
 #include "toolchain/lower/stack_probes.h"
@@ -34,6 +35,7 @@ class Job {
     module_ = NewModule(context_, *machine_);
     Unit unit{sources, target_, options_, *machine_, *module_};
     if (auto error = LowerPart(unit, source, part)) return error;
+    if (!options_.debug_info) CutLongFunctions(*module_);
     assert(!llvm::verifyModule(*module_, &llvm::errs()));
     if (options_.level == OptLevel::kO0) return llvm::Error::success();
     for (llvm::StringRef bitcode : libraries) {

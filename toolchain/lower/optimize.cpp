@@ -16,6 +16,7 @@
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "toolchain/lower/heap_passes.h"
 #include "toolchain/lower/index_checks.h"
+#include "toolchain/lower/long_functions.h"
 #include "toolchain/lower/reorder_sums.h"
 #include "toolchain/lower/split_results.h"
 #include "toolchain/lower/unbox_pass.h"
@@ -96,6 +97,7 @@ void AddOwnPasses(llvm::PassBuilder& builder) {
         if (level != OptimizationLevel::O0) {
           passes.addPass(UnboxStructs());
           passes.addPass(llvm::SROAPass(llvm::SROAOptions::PreserveCFG));
+          passes.addPass(LimitGrowth());
         }
       });
 }

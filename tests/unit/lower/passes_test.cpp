@@ -8,6 +8,7 @@
 #include "tests/unit/lower/fixture.h"
 #include "toolchain/lower/heap_passes.h"
 #include "toolchain/lower/library_bitcode.h"
+#include "toolchain/lower/long_functions.h"
 #include "toolchain/lower/split_results.h"
 #include "toolchain/lower/unbox_pass.h"
 
@@ -131,6 +132,59 @@ TEST_F(PassesTest, OnlyAResultThatIsTakenApartIsSplit) {
   EXPECT_THAT(after_split(""), HasSubstr("phi i1 [ false, %entry ]"));
   EXPECT_THAT(after_split("call void @use({i1, i32} %result)"),
               Not(HasSubstr("phi i1")));
+}
+
+/// `count` instructions that use the slot `%total`.
+std::string Steps(int count) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += "store i32 1, ptr %total\n";
+  return text;
+}
+
+TEST_F(PassesTest, OnlyALongFunctionIsCutAndNeverInALoop) {
+  auto pieces = [&](int steps, llvm::StringRef again) {
+    auto module = Parse(llvm::formatv(R"(
+      define i32 @f(i1 %again) {{
+      entry:
+        %total = alloca i32
+        br label %body
+      body:
+        {0}
+        br i1 %again, label %{1}, label %done
+      done:
+        %result = load i32, ptr %total
+        ret i32 %result
+      })",
+                                      Steps(steps), again)
+                            .str());
+    CutLongFunctions(*module);
+    EXPECT_FALSE(llvm::verifyModule(*module, &llvm::errs()));
+    return module->size();
+  };
+  EXPECT_EQ(pieces(10'000, "done"), 4U);
+  EXPECT_EQ(pieces(5'000, "done"), 1U);
+  EXPECT_EQ(pieces(10'000, "body"), 1U);
+}
+
+TEST_F(PassesTest, OnlyALargeFunctionIsKeptFromItsOneCaller) {
+  auto is_kept = [&](int steps) {
+    auto module = Parse(llvm::formatv(R"(
+      define internal void @f(ptr %total) {{
+        {0}
+        ret void
+      }
+      define void @caller(ptr %total) {{
+        call void @f(ptr %total)
+        ret void
+      })",
+                                      Steps(steps))
+                            .str());
+    llvm::FunctionAnalysisManager analyses;
+    LimitGrowth().run(*module->getFunction("f"), analyses);
+    return module->getFunction("f")->hasFnAttribute(llvm::Attribute::NoInline);
+  };
+  EXPECT_TRUE(is_kept(1000));
+  EXPECT_FALSE(is_kept(300));
 }
 
 TEST_F(PassesTest, ProgramBorrowsSmallBodiesAndSharesTheirState) {
