@@ -13,7 +13,7 @@ add_version_check() {
 }
 
 # write_stub STUB PROCESSOR
-# Every link parses the stub, so it gets the quickest form: JSON, with the symbols
+# Every link of C parses the stub, so it gets the quickest form: JSON, with the symbols
 # of one processor, and as one library. The libraries that libSystem re-exports
 # are private, so a program names libSystem for their symbols in any case.
 write_stub() {
@@ -30,6 +30,21 @@ write_stub() {
   ' whole.tbd
 }
 
+# link_stub STUB TRIPLE OUTPUT
+# The same symbols as an empty library, which LLD reads in a fifth of the time.
+link_stub() {
+  local name version
+  jq --raw-output '.main_library.exported_symbols[][]
+    | ((.weak // [])[] | ".weak_definition \(@json)"),
+      (.global[]?, .weak[]?, "_OBJC_CLASS_$_" + .objc_class[]?, "_OBJC_METACLASS_$_" + .objc_class[]?
+        | ".globl \(@json)\n\(@json):")' "$1" >symbols.s
+  echo .byte 0 >>symbols.s
+  name=$(jq --raw-output '.main_library.install_names[0].name' "$1")
+  version=$(jq --raw-output '.main_library.current_versions[0].version' "$1")
+  clang --target="$2" -dynamiclib -nostdlib -fuse-ld=lld symbols.s -o "$3" \
+    -install_name "$name" -current_version "$version" -compatibility_version 1
+}
+
 assemble() {
   local sysroot=$1 notices=$2 triple=$3 zig licence
   local headers=lib/zig/libc/include/any-macos-any
@@ -37,6 +52,7 @@ assemble() {
   zig=$(input macos "$headers" "$stub" info/licenses)
   cp -RL "$zig/$headers/." "$sysroot/include"
   write_stub "$zig/$stub" "${triple%%-*}" >"$sysroot/lib/libSystem.tbd"
+  link_stub "$sysroot/lib/libSystem.tbd" "$triple" "$sysroot/lib/libSystem.stub"
   note_input "$notices" macos "$zig/info/licenses/zig-source/LICENSE"
 
   # The headers name the Apple Public Source License, and do not include it.

@@ -36,6 +36,8 @@ llvm::Expected<std::string> FindInUserSysroot(llvm::StringRef word,
   llvm::StringRef name = llvm::sys::path::filename(word);
   std::vector<std::string> names = {name.str()};
   if (name.consume_back(".so")) names.push_back((name + ".a").str());
+  // The SDK's quicker form of one of Apple's lists of symbols.
+  if (name.consume_back(".stub")) names = {(name + ".tbd").str()};
 
   for (const std::string& folder : folders) {
     for (const std::string& candidate : names) {
