@@ -128,7 +128,7 @@ static void* trim(struct Span* span, size_t size) {
     set_size(after(span), surplus);
     list(after(span));
   }
-  return &span->next;
+  return (void*)&span->next;
 }
 
 /// A free span of at least `size`, or null. Only the first of its own bin is

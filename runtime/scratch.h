@@ -18,11 +18,11 @@
 /// for a live block, so the size cannot overflow.
 static inline void* refract_resize_scratch(void* entries, size_t count,
                                            size_t size) {
-  entries = REFRACT_C(realloc)(entries, count * size);
-  if (entries == NULL) {
+  void* resized = REFRACT_C(realloc)(entries, count * size);
+  if (resized == NULL) {
     refract_fail_out_of_memory(count * size);
   }
-  return entries;
+  return resized;
 }
 
 static inline void refract_free_scratch(void* entries) {

@@ -8,6 +8,7 @@
 /// Failures that are not the system's. std/sockets.psm knows them.
 enum { kRefractNotReady = 1 << 30, kRefractNoSuchHost };
 
+// NOLINTNEXTLINE(readability-identifier-naming): POSIX chose the name.
 struct addrinfo;
 
 /// Returns the address of the first result.

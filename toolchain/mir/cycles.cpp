@@ -88,7 +88,9 @@ void GroupCycles(Module& module) {
 }
 
 const Type& Referent(const Type& type) {
-  return type.kind == TypeKind::kOptional ? Referent(*type.element) : type;
+  const Type* referent = &type;
+  while (referent->kind == TypeKind::kOptional) referent = referent->element;
+  return *referent;
 }
 
 bool MayPointIntoOwner(const Type& owner, const Field& field) {

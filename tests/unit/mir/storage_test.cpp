@@ -49,8 +49,8 @@ std::vector<Storage> StorageIn(const Compiled& compiled,
 Storage StorageOfCrew(const std::string& use, bool optimize = true) {
   return StorageIn(Compile(R"(fn f(n: Int) {
                                 let c = Crew { name: "", size: n }
-                                )" + use +
-                               "}",
+                                )" +
+                               use + "}",
                            optimize))
       .front();
 }
@@ -75,8 +75,8 @@ TEST(Frames, HoldAVectorButNoLargeObject) {
     })")),
               ElementsAre(kFrame));
   auto with_cells = [](const std::string& count) {
-    return StorageIn(Compile("struct Row { name: String, cells: Array<Int, " +
-                             count + R"(> }
+    return StorageIn(
+        Compile("struct Row { name: String, cells: Array<Int, " + count + R"(> }
       fn f(n: Int) -> Int {
         let row: Row = default
         return row.cells[n]
