@@ -13,11 +13,12 @@ case $1 in
   start)
     mkdir -p "$WINEPREFIX"
     # The server outlives this test, so it must not hold CTest's pipes. It ends
-    # by itself when idle, in case the run is interrupted.
+    # by itself when idle, in case the run is interrupted, but not before the
+    # longest gap between tests: a program that meets a server as it ends fails.
     log=$WINEPREFIX.log
     {
       # This fails if the server of an interrupted run is still there to use.
-      wineserver --persistent=120 || true
+      wineserver --persistent=3600 || true
       wineboot
     } </dev/null >"$log" 2>&1 || {
       cat "$log"
