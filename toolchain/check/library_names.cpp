@@ -84,8 +84,14 @@ constexpr auto kAliases = std::to_array<Alias>({
 /// Whether a program could mean a member of `impl` without loading its module.
 bool IsForKnownType(const Context& context, const ast::ImplDecl& impl) {
   const auto* target = llvm::dyn_cast<ast::NamedType>(impl.target);
-  if (!target || !impl.generics.params.empty()) return true;
+  if (!target) return true;
   llvm::StringRef name = target->path.back().text;
+  // An inherent `impl<V: Bound> V` serves the types of its own module.
+  if (llvm::any_of(impl.generics.params, [&](const auto& param) {
+        return param.name.text == name;
+      })) {
+    return impl.trait != nullptr;
+  }
   return context.types.FindBuiltin(name) ||
          llvm::any_of(
              Declarations(context.type_names, name),

@@ -161,7 +161,8 @@ TEST_F(PassesTest, OnlyALongFunctionIsCutAndNeverInALoop) {
     EXPECT_FALSE(llvm::verifyModule(*module, &llvm::errs()));
     return module->size();
   };
-  EXPECT_EQ(pieces(10'000, "done"), 4U);
+  // What is left of `f`, and four pieces.
+  EXPECT_EQ(pieces(10'000, "done"), 5U);
   EXPECT_EQ(pieces(5'000, "done"), 1U);
   EXPECT_EQ(pieces(10'000, "body"), 1U);
 }

@@ -14,7 +14,7 @@ namespace {
 /// The group of each type that `Root`, declared in `types`, reaches.
 std::map<std::string, uint32_t> GroupsOf(llvm::StringRef types) {
   const Compiled compiled(
-      (types + "\nfn main() { let roots: Vec<Root> = []\n roots.clear() }")
+      (types + "\nfn main() { let mut roots: Vec<Root> = []\n roots.clear() }")
           .str());
   std::map<std::string, uint32_t> groups;
   for (const Type& type : compiled.module().types) {

@@ -99,7 +99,7 @@ TEST(Frames, OfARecursiveFunctionHoldLittle) {
 }
 
 constexpr llvm::StringLiteral kMake =
-    R"(fn make(n: Int) -> Crew { return Crew { name: "", size: n } })";
+    R"(noinline fn make(n: Int) -> Crew { return Crew { name: "", size: n } })";
 
 TEST(Results, FillThePlaceOfACallerThatKeepsThemToItself) {
   Compiled compiled = Compile((kMake + "fn f(n: Int) { read(make(n)) }").str());
@@ -158,7 +158,8 @@ TEST(Blocks, AreRecycledOnlyForTheirOwnType) {
 
 TEST(Summaries, SayWhichParametersMayEscape) {
   Compiled compiled = Compile(R"(fn f(n: Int) {
-      let c = Crew { name: "", size: read(default) }
+      let c = Crew { name: "", size: n }
+      c.size = read(c)
       keepIndirectly(c)
     })");
   EXPECT_FALSE(compiled.Find("read")->params[0].may_escape);
